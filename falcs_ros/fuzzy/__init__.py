@@ -1,0 +1,1 @@
+"""The fuzzy classifier system. It knows nothing of robots, ROS or Gymnasium."""

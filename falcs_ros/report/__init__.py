@@ -1,0 +1,1 @@
+"""Rules and runs, as people read them."""

@@ -1,0 +1,1 @@
+"""Robot profiles, perception, rewards and the control step, free of ROS."""

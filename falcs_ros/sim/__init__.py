@@ -1,0 +1,1 @@
+"""Worlds and the 2D simulator."""

@@ -1,0 +1,79 @@
+"""The world file: a walled room and the obstacles in it."""
+
+from dataclasses import dataclass
+
+import shapely
+from shapely import affinity
+
+from falcs_ros.base.errors import InputError
+from falcs_ros.base.settings import REQUIRED, setting
+
+MAX_SIDE = 200.0
+MAX_POINTS = 200
+_NEEDS = {
+    "box": ("at", "size"),
+    "circle": ("at", "radius"),
+    "polygon": ("points",),
+    "wall": ("points",),
+}
+
+Point = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    shape: str = setting(REQUIRED, "The kind of obstacle", choices=tuple(_NEEDS))
+    at: Point | None = setting(None, "Box, circle: the centre", 0, MAX_SIDE, "m")
+    size: Point | None = setting(None, "Box: its length and width", 0.001, MAX_SIDE, "m")
+    angle: float = setting(0.0, "Box: turned anticlockwise by this", -360, 360, "degrees")
+    radius: float | None = setting(None, "Circle: its radius", 0.001, MAX_SIDE, "m")
+    points: tuple[Point, ...] = setting(
+        (), "Polygon: its corners. Wall: its path", 0, MAX_SIDE, "m"
+    )
+    thickness: float = setting(0.05, "Wall: its thickness", 0.001, MAX_SIDE, "m")
+
+    def __post_init__(self) -> None:
+        for name in ("at", "size", "radius", "points"):
+            if bool(getattr(self, name)) != (name in _NEEDS[self.shape]):
+                verb = "takes no" if getattr(self, name) else "needs"
+                raise InputError(f"a {self.shape} {verb} '{name}'")
+        if self.angle and self.shape != "box":
+            raise InputError(f"a {self.shape} takes no 'angle'")
+        least = {"polygon": 3, "wall": 2}.get(self.shape, 0)
+        if not least <= len(set(self.points)) <= len(self.points) <= MAX_POINTS:
+            raise InputError(f"a {self.shape} needs {least} to {MAX_POINTS} different points")
+        if self.shape == "polygon" and not self.outline().is_valid:
+            raise InputError("the polygon is flat or crosses itself; list its corners in order")
+
+    def outline(self) -> shapely.Polygon:
+        if self.at and self.radius:
+            return shapely.Point(self.at).buffer(self.radius, quad_segs=6)
+        if self.at and self.size:
+            (x, y), (length, width) = self.at, self.size
+            upright = shapely.box(x - length / 2, y - width / 2, x + length / 2, y + width / 2)
+            return affinity.rotate(upright, self.angle)
+        if self.shape == "polygon":
+            return shapely.Polygon(self.points)
+        path = shapely.LineString(self.points)
+        return path.buffer(self.thickness / 2, cap_style="flat", join_style="mitre")
+
+
+@dataclass(frozen=True)
+class Room:
+    size: Point = setting(
+        REQUIRED, "Width and height; (0, 0) is the lower left", 0.05, MAX_SIDE, "m"
+    )
+    name: str = setting("", "The file's name if not given")
+    obstacles: tuple[Obstacle, ...] = setting((), "What stands in the room")
+
+    def __post_init__(self) -> None:
+        for number, obstacle in enumerate(self.obstacles, start=1):
+            for x, y in [obstacle.at] if obstacle.at else obstacle.points:
+                if x > self.size[0] or y > self.size[1]:
+                    raise InputError(
+                        f"obstacles: item {number}: ({x:g}, {y:g}) is outside the room"
+                    )
+
+    def floor(self) -> shapely.Geometry:
+        solid = shapely.union_all([obstacle.outline() for obstacle in self.obstacles])
+        return shapely.box(0, 0, *self.size).difference(solid)

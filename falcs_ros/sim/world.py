@@ -1,0 +1,89 @@
+"""A world is its free floor, with the walls indexed for the simulator."""
+
+import math
+from pathlib import Path
+
+import numpy as np
+import shapely
+
+from falcs_ros.base.errors import InputError, blamed_on, unknown
+from falcs_ros.base.files import plain_key, read_yaml, shipped
+from falcs_ros.base.settings import parse
+from falcs_ros.fuzzy.schema import Array
+from falcs_ros.sim import generate, kernels
+from falcs_ros.sim.shapes import Room
+
+GENERATORS = {"random": generate.clutter, "deadends": generate.dead_ends}
+
+
+class World:
+    def __init__(
+        self, name: str, floor: shapely.Geometry, bounds: tuple[float, float, float, float]
+    ) -> None:
+        if floor.is_empty:
+            raise InputError("the world has no free floor")
+        self.name = name
+        self.floor = floor
+        self.bounds = bounds
+        self.width, self.height = bounds[2] - bounds[0], bounds[3] - bounds[1]
+        self.segments = _segments(floor)
+        self.walls, self.first = _index(self.segments, floor.bounds)
+        shapely.prepare(floor)
+
+    @classmethod
+    def of_room(cls, room: Room) -> "World":
+        return cls(room.name, room.floor(), (0.0, 0.0, *room.size))
+
+    @property
+    def free_area(self) -> float:
+        return float(self.floor.area)
+
+    def clearance(self, xs: Array, ys: Array, limit: float) -> Array:
+        """The distance from each point to the nearest wall, up to `limit`; 0 off the floor."""
+        free = shapely.contains_xy(self.floor, xs, ys)
+        distances = np.zeros(free.shape)
+        distances[free] = kernels.clearances(self.walls, self.first, xs[free], ys[free], limit)
+        return distances
+
+
+def _segments(floor: shapely.Geometry) -> Array:
+    rings = shapely.get_rings(shapely.get_parts(floor))
+    points, ring = shapely.get_coordinates(rings, return_index=True)
+    segments = np.hstack([points[:-1], np.diff(points, axis=0)])[ring[:-1] == ring[1:]]
+    return np.asarray(segments[np.abs(segments[:, 2:]).sum(axis=1) > 1e-12])
+
+
+def _index(segments: Array, bounds: tuple[float, float, float, float]) -> tuple[Array, Array]:
+    """The grid that `kernels` describes, with about one segment to a cell."""
+    width, height = bounds[2] - bounds[0], bounds[3] - bounds[1]
+    side = math.sqrt(width * height / len(segments))
+    left, bottom = bounds[0] - 1.01 * side, bounds[1] - 1.01 * side
+    columns, rows = int(width / side) + 3, int(height / side) + 3
+    pairs = kernels.cells_crossed(segments, left, bottom, side, columns, rows)
+    cells, members = pairs[np.argsort(pairs[:, 0], kind="stable")].T
+    first = 1 + np.searchsorted(cells, np.arange(columns * rows + 1))
+    return np.vstack([[left, bottom, side, columns], segments[members]]), first
+
+
+def builtin_worlds() -> list[str]:
+    return sorted(path.stem for path in shipped("worlds").glob("*.yaml"))
+
+
+def load_world(world: str | Path | World) -> World:
+    """A built-in world by name, `random:SEED`, `deadends:SEED`, or a world file."""
+    if isinstance(world, World):
+        return world
+    kind, colon, seed = plain_key(world).partition(":")
+    if colon and kind in GENERATORS:
+        seed = str(world).partition(":")[2].strip()
+        if not (seed.isdecimal() and len(seed) < 20):
+            raise InputError(f"world '{world}': the seed must be a whole number, as in {kind}:7")
+        return World.of_room(GENERATORS[kind](int(seed)))
+    path = Path(world).expanduser()
+    if plain_key(world) in builtin_worlds():
+        path = shipped("worlds") / f"{plain_key(world)}.yaml"
+    elif not path.suffix and not path.is_file():
+        raise unknown("world", world, [*builtin_worlds(), *(f"{kind}:SEED" for kind in GENERATORS)])
+    with blamed_on(path):
+        values = {plain_key(key): value for key, value in read_yaml(path).items()}
+        return World.of_room(parse(Room, {"name": path.stem, **values}))

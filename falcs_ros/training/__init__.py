@@ -1,0 +1,1 @@
+"""The loop over any Gymnasium environment, scoring and runs."""
