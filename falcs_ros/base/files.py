@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 from uuid import uuid4
@@ -14,6 +14,7 @@ from falcs_ros.base.errors import InputError
 
 MAX_YAML_BYTES = 1_000_000
 MAX_YAML_DEPTH = 16
+MAX_YAML_VALUES = 200_000
 
 
 def shipped(folder: str) -> Path:
@@ -55,16 +56,30 @@ class _TextLoader(yaml.CBaseLoader):
         return super().construct_mapping(node, deep)
 
 
+def _check_extent(content: bytes) -> None:
+    """Refuse a document too deep or too large to build. An alias counts as all that it repeats."""
+    values = 0
+    unclosed: list[tuple[str | None, int]] = []
+    sizes: dict[str | None, int] = {}
+    for event in yaml.parse(content, _TextLoader):
+        if isinstance(event, yaml.CollectionStartEvent):
+            unclosed.append((event.anchor, values))
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, before = unclosed.pop()
+            sizes[anchor] = values - before
+        if isinstance(event, yaml.NodeEvent):
+            values += sizes.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
+        if len(unclosed) > MAX_YAML_DEPTH:
+            raise InputError(f"is nested deeper than the limit of {MAX_YAML_DEPTH}")
+        if values > MAX_YAML_VALUES:
+            raise InputError(f"holds more values than the limit of {MAX_YAML_VALUES}")
+
+
 def read_yaml(path: Path) -> dict[str, Any]:
     """A YAML mapping whose scalars are all text."""
     content = read_bytes(path, MAX_YAML_BYTES)
     try:
-        depth = 0
-        for event in yaml.parse(content, _TextLoader):
-            depth += isinstance(event, yaml.CollectionStartEvent)
-            depth -= isinstance(event, yaml.CollectionEndEvent)
-            if depth > MAX_YAML_DEPTH:
-                raise InputError(f"is nested deeper than the limit of {MAX_YAML_DEPTH}")
+        _check_extent(content)
         document = yaml.load(content, _TextLoader)
     except yaml.YAMLError as error:
         problem = " ".join(str(error).replace('in "<byte string>",', "at").split())
@@ -89,7 +104,7 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror}") from None
     finally:
-        if draft.exists():
+        with suppress(OSError):
             draft.unlink()
 
 

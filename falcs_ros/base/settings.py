@@ -72,10 +72,13 @@ def parse(cls: type[Declared], values: object) -> Declared:
     return cls(**given)
 
 
+def _absent(value: Any) -> bool:
+    return value is None or (isinstance(value, str) and value.lower() in ("", "null", "~"))
+
+
 def _convert(value: Any, kind: Any, declaration: Declaration) -> Any:
     if isinstance(kind, types.UnionType):
-        absent = value is None or (isinstance(value, str) and value.lower() in ("", "null", "~"))
-        return None if absent else _convert(value, get_args(kind)[0], declaration)
+        return None if _absent(value) else _convert(value, get_args(kind)[0], declaration)
     if is_dataclass(kind):
         return value if type(value) is kind else parse(kind, value)  # type: ignore[arg-type]
     if get_origin(kind) is tuple:
@@ -95,7 +98,7 @@ def _convert(value: Any, kind: Any, declaration: Declaration) -> Any:
 
 
 def _items(value: Any, kinds: tuple[Any, ...], declaration: Declaration) -> Iterator[Any]:
-    items = [] if isinstance(value, str) and not value else value
+    items = [] if _absent(value) else value
     if not isinstance(items, list | tuple):
         raise InputError(f"expected a list, not {reprlib.repr(value)}")
     if len(items) > MAX_ITEMS:

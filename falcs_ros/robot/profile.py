@@ -1,5 +1,6 @@
 """A robot is a YAML profile: its size, speeds, range sensors and thresholds."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -63,6 +64,8 @@ class RobotProfile:
         for name, length in _PIONEER_THRESHOLDS.items():
             if not getattr(self, name):
                 object.__setattr__(self, name, round(length * self.radius / _PIONEER_RADIUS, 6))
+        if not self.name:
+            raise InputError("name: it is empty")
         if not 0 < len(self.sensors) <= MAX_SENSORS:
             raise InputError(f"sensors: a robot needs 1 to {MAX_SENSORS}, not {len(self.sensors)}")
         names = [*GOAL_INPUTS, *(plain_key(sensor.name) for sensor in self.sensors)]
@@ -82,10 +85,10 @@ def load_robot(robot: str | Path | RobotProfile) -> RobotProfile:
     """A built-in robot by name, or a profile file."""
     if isinstance(robot, RobotProfile):
         return robot
-    path = Path(robot).expanduser()
+    path = Path(os.path.expanduser(robot))
     if plain_key(robot) in builtin_robots():
         path = shipped("config") / "robots" / f"{plain_key(robot)}.yaml"
-    elif not path.suffix and not path.exists():
+    elif not path.suffix and not os.path.isfile(path):
         raise unknown("robot", robot, builtin_robots())
     with blamed_on(path):
         values = {plain_key(key): value for key, value in read_yaml(path).items()}

@@ -33,9 +33,10 @@ class Floor:
         self._tile = robot.goal_range / 10
 
         flank = max(abs(sensor.y) for sensor in robot.sensors)
-        passable = max(robot.radius, flank + robot.collision_distance)
+        # Over half the longest move, so that no move jumps a wall where the grid is coarse.
+        passable = max(robot.radius, flank + robot.collision_distance, 1.12 * self.side)
         reach = max(robot.radius, *(math.hypot(sensor.x, sensor.y) for sensor in robot.sensors))
-        roomy = reach + 5 / 3 * robot.collision_distance
+        roomy = max(reach + 5 / 3 * robot.collision_distance, passable)
         clearance = world.clearance(*np.meshgrid(self._xs, self._ys), roomy)
         regions, _ = ndimage.label(clearance >= passable)
         sizes = np.bincount(regions[clearance >= roomy])
@@ -56,7 +57,7 @@ class Floor:
         return x, y, rng.uniform(-math.pi, math.pi)
 
     def goal(self, rng: np.random.Generator, start: Point) -> Point:
-        """A spot over a journey's length from `start`, or a far one where the world is too small."""
+        """A spot over a journey's length from `start`, or a far one in too small a world."""
         spots = self.spots[rng.integers(len(self.spots), size=64)]
         distances = np.hypot(*(spots - start).T)
         far = distances > self.journey

@@ -1,15 +1,21 @@
 """The world file: a walled room and the obstacles in it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import shapely
 from shapely import affinity
 
 from falcs_ros.base.errors import InputError
 from falcs_ros.base.settings import REQUIRED, setting
+from falcs_ros.fuzzy.schema import Array
 
 MAX_SIDE = 200.0
 MAX_POINTS = 200
+MAX_EDGES = 50_000
+MAX_CROSSINGS = 20_000
+_THICKNESS = 0.05
 _NEEDS = {
     "box": ("at", "size"),
     "circle": ("at", "radius"),
@@ -30,7 +36,7 @@ class Obstacle:
     points: tuple[Point, ...] = setting(
         (), "Polygon: its corners. Wall: its path", 0, MAX_SIDE, "m"
     )
-    thickness: float = setting(0.05, "Wall: its thickness", 0.001, MAX_SIDE, "m")
+    thickness: float = setting(_THICKNESS, "Wall: its thickness", 0.001, MAX_SIDE, "m")
 
     def __post_init__(self) -> None:
         for name in ("at", "size", "radius", "points"):
@@ -39,6 +45,8 @@ class Obstacle:
                 raise InputError(f"a {self.shape} {verb} '{name}'")
         if self.angle and self.shape != "box":
             raise InputError(f"a {self.shape} takes no 'angle'")
+        if self.thickness != _THICKNESS and self.shape != "wall":
+            raise InputError(f"a {self.shape} takes no 'thickness'")
         least = {"polygon": 3, "wall": 2}.get(self.shape, 0)
         if not least <= len(set(self.points)) <= len(self.points) <= MAX_POINTS:
             raise InputError(f"a {self.shape} needs {least} to {MAX_POINTS} different points")
@@ -54,8 +62,10 @@ class Obstacle:
             return affinity.rotate(upright, self.angle)
         if self.shape == "polygon":
             return shapely.Polygon(self.points)
-        path = shapely.LineString(self.points)
-        return path.buffer(self.thickness / 2, cap_style="flat", join_style="mitre")
+        return self.path().buffer(self.thickness / 2, cap_style="flat", join_style="mitre")
+
+    def path(self) -> shapely.LineString:
+        return shapely.LineString(self.points)
 
 
 @dataclass(frozen=True)
@@ -75,5 +85,29 @@ class Room:
                     )
 
     def floor(self) -> shapely.Geometry:
-        solid = shapely.union_all([obstacle.outline() for obstacle in self.obstacles])
-        return shapely.box(0, 0, *self.size).difference(solid)
+        _check_intricacy(_edges([o.path() for o in self.obstacles if o.shape == "wall"]))
+        outlines = [obstacle.outline() for obstacle in self.obstacles]
+        _check_intricacy(_edges(shapely.boundary(outlines)))
+        return shapely.box(0, 0, *self.size).difference(shapely.union_all(outlines))
+
+
+def _edges(lines: Sequence[shapely.Geometry]) -> Array:
+    parts = shapely.get_parts(np.array(lines, dtype=object))
+    points, line = shapely.get_coordinates(parts, return_index=True)
+    return np.stack([points[:-1], points[1:]], axis=1)[line[:-1] == line[1:]]
+
+
+def _check_intricacy(ends: Array) -> None:
+    """Joining shapes takes time for each crossing, and n edges can cross n squared times."""
+    if len(ends) > MAX_EDGES:
+        raise InputError(f"the obstacles have {len(ends)} edges; the limit is {MAX_EDGES}")
+    edges = shapely.linestrings(ends)
+    tree, crossings = shapely.STRtree(edges), 0
+    for first in range(0, len(edges), 16):
+        asked, met = tree.query(edges[first : first + 16], "intersects")
+        # An edge always meets itself and the next of its outline.
+        crossings += np.count_nonzero(met > first + asked + 1)
+        if crossings > MAX_CROSSINGS:
+            raise InputError(
+                f"the obstacles' edges meet more often than the limit of {MAX_CROSSINGS}"
+            )

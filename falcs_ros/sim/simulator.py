@@ -39,7 +39,7 @@ def rays_of(places: Array, directions: Array, min_range: float, max_range: float
 
 
 class Simulator:
-    """After `drive`: `speed` and `turn_rate` as really made, and `contact`. After `sense`: `ranges`."""
+    """`drive` sets `contact`, and `speed` and `turn_rate` as made. `sense` sets `ranges`."""
 
     def __init__(
         self,

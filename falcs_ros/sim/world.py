@@ -1,6 +1,7 @@
 """A world is its free floor, with the walls indexed for the simulator."""
 
 import math
+import os
 from pathlib import Path
 
 import numpy as np
@@ -79,10 +80,10 @@ def load_world(world: str | Path | World) -> World:
         if not (seed.isdecimal() and len(seed) < 20):
             raise InputError(f"world '{world}': the seed must be a whole number, as in {kind}:7")
         return World.of_room(GENERATORS[kind](int(seed)))
-    path = Path(world).expanduser()
+    path = Path(os.path.expanduser(world))
     if plain_key(world) in builtin_worlds():
         path = shipped("worlds") / f"{plain_key(world)}.yaml"
-    elif not path.suffix and not path.is_file():
+    elif not path.suffix and not os.path.isfile(path):
         raise unknown("world", world, [*builtin_worlds(), *(f"{kind}:SEED" for kind in GENERATORS)])
     with blamed_on(path):
         values = {plain_key(key): value for key, value in read_yaml(path).items()}
