@@ -57,4 +57,6 @@ def pytest_make_collect_report():
 
 def pytest_terminal_summary(terminalreporter):
     if not HAS_ROS:
-        terminalreporter.write_line("rclpy is not installed: the ROS tests did not run", yellow=True)
+        terminalreporter.write_line(
+            "rclpy is not installed: the ROS tests did not run", yellow=True
+        )
