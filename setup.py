@@ -60,6 +60,7 @@ setup(
         "test": ["hypothesis", "pytest", "pytest-timeout", "pytest-xdist", "setuptools>=70.1"],
         "dev": [
             "colcon-core",
+            "colcon-metadata",
             "colcon-ros",
             "colcon-test-result",
             "import-linter",

@@ -125,3 +125,5 @@ def test_worlds_past_a_limit_are_refused(load):
     ends = np.random.default_rng(0).uniform(0, 8, (2000, 2, 2)).round(3).tolist()
     with pytest.raises(InputError, match="meet more often than the limit"):
         load(*(f"{{shape: wall, points: {points}}}" for points in ends))
+    with pytest.raises(InputError, match="too crowded"):
+        load(*(f"{{shape: wall, points: [[{x}e-3, 0], [{x + 5000}e-3, 8]]}}" for x in range(1100)))

@@ -37,7 +37,8 @@ class Floor:
         passable = max(robot.radius, flank + robot.collision_distance, 1.12 * self.side)
         reach = max(robot.radius, *(math.hypot(sensor.x, sensor.y) for sensor in robot.sensors))
         roomy = max(reach + 5 / 3 * robot.collision_distance, passable)
-        clearance = world.clearance(*np.meshgrid(self._xs, self._ys), roomy)
+        xs, ys = np.meshgrid(self._xs, self._ys)
+        clearance = world.clearance(xs, ys, roomy)
         regions, _ = ndimage.label(clearance >= passable)
         sizes = np.bincount(regions[clearance >= roomy])
         if not sizes.size:

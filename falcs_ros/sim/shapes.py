@@ -15,6 +15,7 @@ MAX_SIDE = 200.0
 MAX_POINTS = 200
 MAX_EDGES = 50_000
 MAX_CROSSINGS = 20_000
+MAX_OVERLAPS = 500_000
 _THICKNESS = 0.05
 _NEEDS = {
     "box": ("at", "size"),
@@ -98,16 +99,23 @@ def _edges(lines: Sequence[shapely.Geometry]) -> Array:
 
 
 def _check_intricacy(ends: Array) -> None:
-    """Joining shapes takes time for each crossing, and n edges can cross n squared times."""
+    """Joining shapes takes time for each pair of edges whose boxes overlap, more if they meet."""
     if len(ends) > MAX_EDGES:
         raise InputError(f"the obstacles have {len(ends)} edges; the limit is {MAX_EDGES}")
     edges = shapely.linestrings(ends)
-    tree, crossings = shapely.STRtree(edges), 0
+    tree, overlaps, crossings = shapely.STRtree(edges), 0, 0
     for first in range(0, len(edges), 16):
-        asked, met = tree.query(edges[first : first + 16], "intersects")
+        pairs = tree.query(edges[first : first + 16]) + [[first], [0]]
         # An edge always meets itself and the next of its outline.
-        crossings += np.count_nonzero(met > first + asked + 1)
+        pairs = pairs[:, pairs[1] > pairs[0] + 1]
+        overlaps += pairs.shape[1]
+        crossings += int(shapely.intersects(*edges[pairs]).sum())
         if crossings > MAX_CROSSINGS:
             raise InputError(
                 f"the obstacles' edges meet more often than the limit of {MAX_CROSSINGS}"
+            )
+        if overlaps > MAX_OVERLAPS:
+            raise InputError(
+                f"the obstacles' edges are too crowded: more than the limit of {MAX_OVERLAPS}"
+                " pairs have bounding boxes that overlap"
             )
