@@ -4,10 +4,12 @@ PYTHON ?= python3
 # The extra that brings ROS 2 where none is sourced: ros (Jazzy) or ros-kilted.
 WHEELS ?= ros
 
-SOURCED := $(shell $(PYTHON) -c "import rclpy; print('yes')" 2>/dev/null)
-ifeq ($(SOURCED),yes)
-# An environment of its own, so that the wheels never mix with this ROS 2.
-VENV ?= .venv-$(or $(ROS_DISTRO),system)
+ifneq ($(and $(ROS_DISTRO),$(AMENT_PREFIX_PATH)),)
+ifneq ($(shell $(PYTHON) -c "import rclpy; print('yes')" 2>/dev/null),yes)
+$(error ROS 2 $(ROS_DISTRO) is sourced, but $(PYTHON) cannot import its rclpy. Add PYTHON=/usr/bin/python3, or use a shell where it is not sourced)
+endif
+# An environment of its own, so that the wheels never mix with the sourced ROS 2.
+VENV ?= .venv-sourced-$(ROS_DISTRO)
 VENV_OPTIONS := --system-site-packages
 # Its messages are compiled against this major version of numpy.
 PINS := "numpy==$(shell $(PYTHON) -c "import numpy; print(numpy.__version__[0])").*"
