@@ -60,9 +60,14 @@ class NavigationEnv(gym.Env[Array, Array]):
     def step(self, action: Array) -> tuple[Array, float, bool, bool, dict[str, Any]]:
         if self._steps is None:
             raise gym.error.ResetNeeded("call reset before step")
-        self._steps += 1
         speed, turn_rate = to_command(self.robot, np.asarray(action))
         self.simulator.drive(speed, turn_rate, self.robot.period)
+        return self.conclude_step()
+
+    def conclude_step(self) -> tuple[Array, float, bool, bool, dict[str, Any]]:
+        """Sense and judge, for a caller that has driven `simulator` for a period itself."""
+        assert self._steps is not None
+        self._steps += 1
         observation, (reward, collision, reached) = self._sense()
         info = {"speed": self.simulator.speed, "collision": collision, "reached": reached}
         terminated = collision or reached

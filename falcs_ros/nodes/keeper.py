@@ -1,0 +1,117 @@
+"""The learner's model: resumed, saved and inspected, with slow work in a second process."""
+
+import json
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, ProcessPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.task import Future as RosFuture
+from std_srvs.srv import Trigger
+
+from falcs_ros.base.errors import InputError
+from falcs_ros.base.files import plain_key
+from falcs_ros.fuzzy.model_file import save_model
+from falcs_ros.nodes.graph import STOP_SIGNALS, task_of
+from falcs_ros.nodes.process import FalcsNode
+from falcs_ros.nodes.settings import LearnerSettings
+from falcs_ros.report.rules import rules_json
+from falcs_ros.robot.perception import robot_schema
+from falcs_ros.robot.profile import RobotProfile
+from falcs_ros.training.start import read_settings, start_agent
+
+
+class ModelKeeper:
+    """`writable` is false until learning has been on, so a model that only drives is untouched."""
+
+    def __init__(self, node: FalcsNode, settings: LearnerSettings, robot: RobotProfile) -> None:
+        self._node, self.writable = node, settings.learning
+        task = task_of(settings)
+        home = Path(os.environ.get("ROS_HOME") or "~/.ros", "falcs", node.get_namespace()[1:])
+        default = home / f"{plain_key(robot.name)}_{task}.json"
+        self.path = Path(settings.model or default).expanduser().absolute()
+        resumes = self.path.exists() or not settings.learning
+        self.agent = start_agent(
+            robot_schema(robot, task),
+            self.path if resumes else None,
+            settings.profile,
+            read_settings(Path(settings.settings).expanduser()) if settings.settings else {},
+            settings.seed,
+        )
+        if not resumes:
+            save_model(self.agent, self.path)  # Find out now if it cannot be written.
+        self._saved_steps = self.agent.steps
+        node.get_logger().info(f"Model {self.path}, at step {self.agent.steps}")
+
+        # One worker keeps the saves in order.
+        self._worker = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _serve_parent)
+        self._autosaving: Future[None] | None = None
+        if not settings.lockstep:
+            self._worker.submit(os.getpid).result()  # Start it before the robot moves.
+            self.agent.executor = self._worker
+        node.every(settings.autosave, self._autosave)
+        waiting = ReentrantCallbackGroup()
+        node.create_service(Trigger, "falcs/save", self._save, callback_group=waiting)
+        node.create_service(Trigger, "falcs/dump_classifiers", self._dump, callback_group=waiting)
+
+    def close(self) -> None:
+        self._worker.shutdown(cancel_futures=True)
+        if self.agent.steps != self._saved_steps:
+            save_model(self.agent.snapshot(), self.path)
+
+    def _autosave(self) -> None:
+        steps = self.agent.steps
+        if steps == self._saved_steps or (self._autosaving and not self._autosaving.done()):
+            return
+
+        def report(job: Future[None]) -> None:
+            if job.cancelled():
+                return
+            if job.exception():
+                self._node.get_logger().error(f"Not saved: {job.exception()}")
+            else:
+                self._saved_steps = steps
+
+        self._autosaving = self._worker.submit(save_model, self.agent.snapshot(), self.path)
+        self._autosaving.add_done_callback(report)
+
+    async def _save(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
+        result = {"model": str(self.path), "steps": self.agent.steps}
+        try:
+            if not self.writable:
+                raise InputError("learning is off, so the model file is left as it is")
+            await self._on_snapshot(save_model, self.path)
+            response.success, response.message = True, json.dumps(result)
+        except InputError as error:
+            response.message = json.dumps({"error": str(error)})
+        return response
+
+    async def _dump(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
+        response.success, response.message = True, await self._on_snapshot(rules_json)
+        return response
+
+    async def _on_snapshot(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        done = RosFuture(executor=self._node.executor)
+        job = self._worker.submit(function, self.agent.snapshot(), *arguments)
+        job.add_done_callback(lambda _: done.set_result(True))
+        await done
+        return job.result()
+
+
+def _serve_parent() -> None:
+    """The worker finishes its job through a Ctrl-C, and never outlives the node."""
+    for number in STOP_SIGNALS:
+        signal.signal(number, signal.SIG_IGN)
+
+    def follow() -> None:
+        parent = multiprocessing.parent_process()
+        assert parent is not None
+        parent.join()
+        os._exit(1)
+
+    threading.Thread(target=follow, daemon=True).start()

@@ -1,0 +1,110 @@
+"""learner_node: sensors in, `cmd_vel` out, and learning from `falcs/reward`."""
+
+from std_srvs.srv import SetBool
+
+from falcs_ros.nodes.keeper import ModelKeeper
+from falcs_ros.nodes.ledger import Ledger
+from falcs_ros.nodes.pace import Lockstep, RealTime
+from falcs_ros.nodes.process import FalcsNode, run
+from falcs_ros.nodes.senses import Senses
+from falcs_ros.nodes.settings import LearnerSettings
+from falcs_ros.nodes.wheels import Wheels
+from falcs_ros.robot.control import ControlStep
+from falcs_ros.robot.perception import goal_polar, perceive, to_command
+from falcs_ros.robot.profile import GOAL_INPUTS, load_robot
+from falcs_ros.robot.readings import Readings, SensorSettings
+
+_TICK = 0.04  # s between repeats of the command, and between checks of the watchdogs
+
+
+class LearnerNode(FalcsNode):
+    """A step is `perceive`, then `decide`. The `pace` says when."""
+
+    def __init__(self) -> None:
+        super().__init__("learner_node")
+        self.settings, sensors = self.read_settings(LearnerSettings, SensorSettings)
+        self.robot = load_robot(self.settings.robot)
+        self.keeper = ModelKeeper(self, self.settings, self.robot)
+        agent = self.keeper.agent
+        self.control = ControlStep(agent, self.settings.learning)
+        self.wheels = Wheels(self, self.settings)
+        self.enabled = self.settings.autostart
+        self.pace = Lockstep(self) if self.settings.lockstep else RealTime(self)
+        self.ledger = Ledger(
+            self, self.control, self.settings.history, agent.steps, self.pace.on_reward
+        )
+        readings, seeks_goal = Readings(self.robot, sensors), agent.schema.task == "goal"
+        self.senses = Senses(self, self.settings, readings, seeks_goal, self.pace.on_sweep)
+        self.create_service(SetBool, "falcs/enable", self._enable)
+        self.create_service(SetBool, "falcs/set_learning", self._set_learning)
+        self.every(_TICK, self.pace.on_tick)
+        if self.ledger.history is not None:
+            self.every(0.25, self.ledger.history.flush)
+        self._status = ""
+
+    @property
+    def done(self) -> bool:
+        return bool(0 < self.settings.steps <= self.ledger.steps)
+
+    def perceive(self, stamp: int) -> dict[str, float]:
+        senses = self.senses
+        ranges = senses.readings.finite()
+        polar = goal_polar(*senses.pose, *senses.goal) if senses.goal else None
+        self.control.perceive(stamp, perceive(self.robot, ranges, polar), senses.broken)
+        step = dict(zip(self.keeper.agent.schema.names, ranges.tolist(), strict=False))
+        step.update(zip(GOAL_INPUTS, polar or (), strict=False))
+        step.update(speed=senses.speed, turn_rate=senses.turn_rate, nearest=ranges.min())
+        step.update(contact=senses.contact, begins=senses.broken)
+        step.update(zip(("x", "y", "heading"), senses.pose, strict=True))
+        senses.broken = False
+        self.ledger.publish(stamp, step)
+        return step
+
+    def decide(self) -> None:
+        speed, turn_rate = to_command(self.robot, self.control.decide())
+        if self.senses.readings.blind_ahead:
+            speed = 0.0
+            self.control.interrupt()
+            self.say("Turning only: the range ahead is unknown")
+        else:
+            self.say("Driving", trouble=False)
+        self.wheels.send(speed, turn_rate)
+
+    def say(self, status: str, trouble: bool = True) -> None:
+        """Log a status once, when it changes."""
+        if status != self._status and trouble:
+            self.get_logger().warning(status)
+        elif status != self._status:
+            self.get_logger().info(status)
+        self._status = status
+
+    def close(self) -> None:
+        try:
+            if self.enabled:
+                self.wheels.halt()
+        finally:
+            self.keeper.close()
+            if self.ledger.history is not None:
+                self.ledger.history.close()
+
+    def _enable(self, request: SetBool.Request, response: SetBool.Response) -> SetBool.Response:
+        self.enabled = request.data
+        self.pace.on_tick()
+        response.success = True
+        return response
+
+    def _set_learning(
+        self, request: SetBool.Request, response: SetBool.Response
+    ) -> SetBool.Response:
+        self.control.learning = request.data
+        self.keeper.writable |= request.data
+        response.success = True
+        return response
+
+
+def main() -> None:
+    run(LearnerNode)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,92 @@
+"""The learner's side of `falcs/step` and `falcs/reward`, and the history that they make."""
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+
+from rclpy.node import Node
+from sensor_msgs.msg import JointState
+
+from falcs_ros.nodes.messages import QUEUED, REWARD, STEP, from_stamp, pack, to_stamp, unpack
+from falcs_ros.robot.control import ControlStep
+from falcs_ros.training.history import History, StepRecord
+
+
+class Ledger:
+    """`steps` counts those that are outcomes of an action; `owed` holds the unrewarded ones."""
+
+    def __init__(
+        self,
+        node: Node,
+        control: ControlStep,
+        history: str,
+        steps_before: int,
+        on_reward: Callable[[int], None],
+    ) -> None:
+        self._node, self._control, self._on_reward = node, control, on_reward
+        self.history = History(Path(history).expanduser()) if history else None
+        self.steps, self._steps_before = 0, steps_before
+        self.owed: dict[int, StepRecord] = {}
+        self._last: dict[str, float] = {}
+        self._message = JointState()
+        self._publisher = node.create_publisher(JointState, STEP, QUEUED)
+        self._rewards = node.create_subscription(JointState, REWARD, self._take_reward, QUEUED)
+
+    @property
+    def wants_rewards(self) -> bool:
+        return self._control.learning or self.history is not None
+
+    @property
+    def has_reward_node(self) -> bool:
+        return bool(self._node.count_publishers(self._rewards.topic_name))
+
+    def publish(self, stamp: int, step: dict[str, float]) -> None:
+        before = step if step["begins"] else self._last
+        past = {
+            f"{name}_before": before[name] for name in ("nearest", "goal_distance") if name in step
+        }
+        if not step["begins"]:
+            self.steps += 1
+            self.owed[stamp] = StepRecord(
+                self._steps_before + self.steps,
+                math.nan,
+                step["speed"],
+                begins=bool(before["begins"]),
+                x=step["x"],
+                y=step["y"],
+                heading=step["heading"],
+            )
+        self._last, self._message = step, pack(to_stamp(stamp), step | past)
+        self.repeat()
+
+    def repeat(self) -> None:
+        self._publisher.publish(self._message)
+
+    def give_up(self, until: float = math.inf) -> None:
+        """Stop waiting for the rewards of steps stamped `until` or earlier."""
+        for stamp in [stamp for stamp in self.owed if stamp <= until]:
+            del self.owed[stamp]
+            self._control.give_up(stamp)
+            if self._control.learning:
+                self._node.get_logger().warning(
+                    f"No reward came on {REWARD} in time; such steps are not learnt from",
+                    throttle_duration_sec=30,
+                )
+
+    def _take_reward(self, message: JointState) -> None:
+        stamp, values = from_stamp(message.header.stamp), unpack(message)
+        reward = values.get("reward", math.nan)
+        if not math.isfinite(reward):
+            self._node.get_logger().warning(
+                f"Ignored a {REWARD} with no finite value named 'reward'", throttle_duration_sec=30
+            )
+            return
+        record = self.owed.pop(stamp, None)
+        if record is not None:
+            collision, reached = bool(values.get("collision")), bool(values.get("reached"))
+            self._control.credit(stamp, reward, collision or reached)
+            if self.history is not None:
+                self.history.record(
+                    record._replace(reward=reward, collision=collision, reached=reached)
+                )
+        self._on_reward(stamp)

@@ -1,0 +1,54 @@
+"""The nodes' parameters. This module needs no ROS."""
+
+from dataclasses import dataclass
+
+from falcs_ros.base.settings import setting
+from falcs_ros.robot.perception import ROBOT_TASKS
+
+
+@dataclass(frozen=True)
+class RobotSettings:
+    robot: str = setting("p2dx", "A built-in robot, or a profile file")
+    task: str | None = setting(
+        None, "What to learn; by default the model's task, or avoid", choices=ROBOT_TASKS
+    )
+
+
+@dataclass(frozen=True)
+class LinkSettings(RobotSettings):
+    """What the learner and the simulator must agree on."""
+
+    sensor: str = setting("range", "Range topics, or one LaserScan", choices=("range", "scan"))
+    stamped_cmd_vel: bool = setting(False, "cmd_vel is a TwistStamped")
+    lockstep: bool = setting(False, "The simulator makes one step for each command, unpaced")
+    seed: int = setting(0, "Seeds every random choice", 0, 2**53)
+
+
+@dataclass(frozen=True)
+class LearningSettings(LinkSettings):
+    model: str = setting("", "The model file, resumed if it exists; by default under ~/.ros/falcs")
+    profile: str = setting("default", "The learner's profile, for a new model")
+    settings: str = setting("", "A YAML file of learner settings")
+    learning: bool = setting(True, "Explore, learn and save; if false, only drive")
+    history: str = setting("", "A CSV file that gets a row for each rewarded step")
+    steps: int = setting(0, "Save and exit after this many steps; 0 for never", 0, 2**53)
+
+
+@dataclass(frozen=True)
+class LearnerSettings(LearningSettings):
+    autostart: bool = setting(False, "Move without waiting for falcs/enable")
+    autosave: float = setting(30.0, "The time between saves", 0.1, 86400, "s")
+    sensor_timeout: float = setting(0.4, "Stop when a sensor is silent this long", 0.05, 5, "s")
+    lockstep_timeout: float = setting(5.0, "In lockstep, the wait for a reward", 0.01, 600, "s")
+
+
+@dataclass(frozen=True)
+class SimulatorSettings(LinkSettings):
+    world: str = setting("env3", "A built-in world, random:SEED, deadends:SEED or a world file")
+
+
+@dataclass(frozen=True)
+class GraphSettings(LearningSettings, SimulatorSettings):
+    namespace: str = setting("sim", "The namespace of every node")
+    reward_node: bool = setting(True, "Start reward_node; false leaves its place to your own")
+    params_file: str = setting("", "A ROS parameter file with the nodes' other parameters")
