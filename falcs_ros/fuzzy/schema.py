@@ -19,6 +19,7 @@ Array = NDArray[Any]
 
 MAX_INPUTS = 512
 MAX_GRANULES = 4096
+MAX_CHOICES = 100
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,10 @@ class Schema:
     choices: tuple[str, ...] = setting((), "The names of the discrete actions")
     robot: str = setting("", "The robot whose profile this came from")
     task: str = setting("", "The built-in task that it serves")
+    roams: bool = setting(False, "The task has no destination, so covering ground is welcome")
+    shape: tuple[int, ...] = setting((), "The shape of the task's own observation", 1)
+    action_shape: tuple[int, ...] = setting((), "The shape of the task's own action", 1)
+    first_choice: int = setting(0, "The task's own number for the first choice")
 
     def __post_init__(self) -> None:
         if not 0 < len(self.inputs) <= MAX_INPUTS:
@@ -72,6 +77,8 @@ class Schema:
         count = len(self.choices) or prod(len(output.granules) for output in self.outputs)
         if not 0 < count <= MAX_GRANULES:
             raise InputError(f"a task needs 1 to {MAX_GRANULES} action granules, not {count}")
+        if len(self.choices) > MAX_CHOICES:
+            raise InputError(f"a task may have {MAX_CHOICES} actions, not {len(self.choices)}")
         if len(set(self.names)) < len(self.names):
             raise InputError("two inputs have the same name")
         quantities: tuple[Input | Output, ...] = (*self.inputs, *self.outputs)

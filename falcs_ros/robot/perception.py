@@ -12,7 +12,7 @@ from falcs_ros.robot.profile import GOAL_INPUTS, RobotProfile, Sensor
 ROBOT_TASKS = ("avoid", "goal")
 
 # Standing still teaches nothing, so the slowest granule creeps.
-SPEED_GRANULES = (-0.8, 0.1, 1.0)
+SPEED_GRANULES = (-0.9, 0.1, 1.0)
 TURN_GRANULES = (-1.0, -0.5, 0.0, 0.5, 1.0)
 
 Pose = tuple[float, float, float]
@@ -34,7 +34,7 @@ def robot_schema(robot: RobotProfile, task: str) -> Schema:
         Output("speed", SPEED_GRANULES, 0, robot.max_speed, "m/s"),
         Output("turn", TURN_GRANULES, -turn, turn, "rad/s", flips=True),
     )
-    return Schema(tuple(inputs), outputs, robot=robot.name, task=task)
+    return Schema(tuple(inputs), outputs, robot=robot.name, task=task, roams=task == "avoid")
 
 
 def _twin(sensor: Sensor, robot: RobotProfile) -> str:

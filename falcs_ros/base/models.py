@@ -1,0 +1,51 @@
+"""The envelope of a model file: versioned JSON, written atomically."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from falcs_ros.base.errors import InputError, blamed_on
+from falcs_ros.base.files import read_bytes, write_text
+
+FORMAT = "falcs_ros model"
+VERSION = 1
+MAX_MODEL_BYTES = 200_000_000
+
+
+def write_model(path: Path, content: dict[str, Any]) -> None:
+    """A key to a line, so that the head of the file says what it is."""
+    document = {"format": FORMAT, "version": VERSION, **content}
+    lines = (
+        f"{json.dumps(key)}: {json.dumps(value, allow_nan=False)}"
+        for key, value in document.items()
+    )
+    text = "{\n" + ",\n".join(lines) + "\n}\n"
+    if len(text) > MAX_MODEL_BYTES:
+        raise InputError(f"{path}: the model is over {MAX_MODEL_BYTES / 1e6:g} MB; lower 'memory'")
+    write_text(path, text)
+
+
+@contextmanager
+def reading_model(path: Path) -> Iterator[dict[str, Any]]:
+    """Yields the file's content. Whatever then fails to fit is reported as damage to the file."""
+    with blamed_on(path):
+        content = read_bytes(path, MAX_MODEL_BYTES)
+        try:
+            document = json.loads(content)
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"is not valid JSON, so it may be cut short: {error}") from None
+        if not isinstance(document, dict) or document.get("format") != FORMAT:
+            raise InputError("is not a falcs_ros model")
+        if document.get("version") != VERSION:
+            version = str(document.get("version"))[:20]
+            raise InputError(f"has format version {version}, and this release reads {VERSION}")
+        try:
+            yield document
+        except InputError:
+            raise
+        except KeyError as error:
+            raise InputError(f"is damaged: {error} is missing") from None
+        except (ValueError, TypeError, IndexError, AttributeError, OverflowError) as error:
+            raise InputError(f"is damaged: {error}") from None

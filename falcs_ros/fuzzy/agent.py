@@ -1,0 +1,82 @@
+"""What every profile of the learner offers. The caller owns the loop."""
+
+import math
+from abc import ABC, abstractmethod
+from concurrent.futures import Executor
+from copy import deepcopy
+from typing import Any, ClassVar
+
+import numpy as np
+
+from falcs_ros.base.errors import InputError
+from falcs_ros.fuzzy.population import Population
+from falcs_ros.fuzzy.schema import Array, Schema
+from falcs_ros.fuzzy.transition import Transition
+
+_LARGEST_REWARD = 1e15
+
+
+class Agent(ABC):
+    """With an `executor`, slow work runs there. Without, it runs at fixed steps, so a seed gives one run."""
+
+    profile: ClassVar[str]
+    Settings: ClassVar[type]
+
+    def __init__(self, schema: Schema, settings: Any, rng: np.random.Generator) -> None:
+        self.schema = schema
+        self.settings = settings
+        self.rng = rng
+        self.steps = 0
+        self.executor: Executor | None = None
+
+    def act(self, perception: Array, explore: bool = True) -> Array:
+        """The action for one perception. With `explore` false, nothing in the agent changes."""
+        perception = self.schema.checked(perception)
+        return self._explore(perception) if explore else self.decide(perception)
+
+    def observe(self, transition: Transition) -> None:
+        """Learn from one step. A step that is refused changes nothing."""
+        perception, action, reward, next_perception, terminal = transition
+        if not abs(reward) < _LARGEST_REWARD:
+            raise InputError(f"the reward is {reward}")
+        if not math.isfinite(sum(action.tolist())):
+            raise InputError(f"the action is {action}")
+        checked = self.schema.checked
+        transition = Transition(
+            checked(perception), action, float(reward), checked(next_perception), bool(terminal)
+        )
+        self.steps += 1
+        self._learn(transition)
+
+    def snapshot(self) -> "Agent":
+        """A copy that can be saved or inspected elsewhere while this one goes on."""
+        copy = type(self)(self.schema, self.settings, deepcopy(self.rng))
+        copy.steps = self.steps
+        copy.restore(self.population, self.state())
+        return copy
+
+    @property
+    @abstractmethod
+    def population(self) -> Population: ...
+
+    @abstractmethod
+    def decide(self, perceptions: Array) -> Array:
+        """The best known action for a checked perception, or for each of a batch."""
+
+    @abstractmethod
+    def anticipate(self, perceptions: Array, actions: Array) -> Array:
+        """The perception expected after an action, or after each of a batch."""
+
+    @abstractmethod
+    def state(self) -> dict[str, Array]:
+        """Copies of all that, with the population, lets learning go on exactly."""
+
+    @abstractmethod
+    def restore(self, population: Population, state: dict[str, Array]) -> None:
+        """The inverse of `population` and `state`."""
+
+    @abstractmethod
+    def _explore(self, perception: Array) -> Array: ...
+
+    @abstractmethod
+    def _learn(self, transition: Transition) -> None: ...

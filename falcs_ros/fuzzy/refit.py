@@ -1,0 +1,115 @@
+"""One refit: from remembered transitions and a population to a better population.
+
+It touches nothing else, so it can run in another process while the robot drives.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from falcs_ros.fuzzy.conditions import Condition, Sample
+from falcs_ros.fuzzy.credit import Credit
+from falcs_ros.fuzzy.discovery import Discovery
+from falcs_ros.fuzzy.effects import quality_and_experience
+from falcs_ros.fuzzy.memory import Batch
+from falcs_ros.fuzzy.population import Population
+from falcs_ros.fuzzy.regression import Design, Ridge, action_basis
+from falcs_ros.fuzzy.schema import Schema
+from falcs_ros.fuzzy.settings import DefaultSettings
+from falcs_ros.fuzzy.symmetry import looks_symmetric
+from falcs_ros.fuzzy.variation import covering, random_conditions
+
+# Bounds the normal equations, which have a row for each condition and basis function.
+_MOST_COEFFICIENTS = 3000
+_COVERED_SHARE = 0.65
+# The rules feel unsafe below the first of these quantiles of payoff, and at ease above the second.
+_EASE = (0.15, 0.5)
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    """All that a refit finds out, and all that a decision needs."""
+
+    population: Population
+    typical_reward: float = 0.0
+    uneasy_payoff: float = 0.0
+    easy_payoff: float = 0.0
+    mirroring: bool = False
+
+
+def refit(
+    known: Knowledge,
+    batch: Batch,
+    schema: Schema,
+    settings: DefaultSettings,
+    seed: int,
+    cover: bool,
+) -> Knowledge:
+    """`cover` offers the population a new division of the values seen of each input."""
+    rng = np.random.default_rng(seed)
+    mirroring = settings.mirroring and looks_symmetric(batch, schema)
+    if mirroring:
+        batch = batch.joined(batch.mirrored(schema))
+    granule = schema.nearest_granule(batch.action)
+    order = np.argsort(granule, kind="stable")
+    batch = batch.rows(order)
+    design = Design(granule[order], action_basis(schema, settings.smoothing))
+    before, after = Sample(batch.perception, schema), Sample(batch.next_perception, schema)
+    changes = schema.change(batch.perception, batch.next_perception)
+    credit = Credit(batch, schema, settings)
+
+    old = known.population
+    targets = credit.targets(old.table("payoff"), after.degrees(old.conditions))
+    numerosity = dict(zip(old.conditions, old.table("numerosity")[:, 0], strict=True))
+    capacity = min(settings.max_conditions, _MOST_COEFFICIENTS // design.basis.shape[1])
+    if settings.discovery:
+        conditions = list(old.conditions)
+        if cover:
+            offered = covering(batch.perception, schema)[: int(_COVERED_SHARE * capacity)]
+            conditions += _uncovered(offered, conditions)
+        ridge = Ridge(design, before.degrees(conditions), settings.ridge)
+        discovery = Discovery(conditions, ridge, np.column_stack([targets, changes]), settings)
+        candidates = discovery.candidates(batch.perception, schema, rng)
+        recruits = discovery.recruits(candidates, before, schema if mirroring else None)[
+            : capacity // 2
+        ]
+        numerosity = discovery.survivors(numerosity, capacity - len(recruits)) | dict.fromkeys(
+            recruits, 1.0
+        )
+    elif len(numerosity) == 1:
+        numerosity |= dict.fromkeys(
+            random_conditions(capacity - 1, schema, settings.max_terms, rng), 1.0
+        )
+
+    final = tuple(numerosity)
+    ridge = Ridge(design, before.degrees(final), settings.ridge)
+    payoff = credit.sweep(ridge, targets, after.degrees(final))
+    effect = ridge.fit(changes)
+    quality, experience = quality_and_experience(ridge, effect, changes)
+    population = Population.of_tables(
+        final,
+        schema,
+        effect=effect,
+        payoff=payoff,
+        quality=quality,
+        experience=experience,
+        numerosity=np.array(list(numerosity.values()))[:, None],
+    )
+    uneasy, easy = np.quantile((payoff.T @ ridge.degrees).max(axis=0), _EASE).tolist()
+    return Knowledge(population, credit.typical, uneasy, easy, mirroring)
+
+
+def _uncovered(offered: list[Condition], conditions: list[Condition]) -> list[Condition]:
+    """Those one-term conditions that are not close to one already there."""
+    terms = [each[0] for each in conditions if len(each) == 1]
+    fresh = []
+    for (new,) in offered:
+        if not any(
+            term.input == new.input
+            and abs(term.centre - new.centre) < new.width / 4
+            and abs(np.log(term.width / new.width)) < 0.7 / new.sharpness
+            for term in terms
+        ):
+            terms.append(new)
+            fresh.append((new,))
+    return list(fresh)

@@ -1,0 +1,89 @@
+"""Ridge regression of remembered outcomes on matching classifiers.
+
+A classifier's value varies smoothly with its action granule, so a condition needs only one
+coefficient for each function of `action_basis`. With transitions sorted by granule, the normal
+equations cost no more than those of the conditions alone.
+"""
+
+from itertools import combinations, pairwise
+
+import numpy as np
+from scipy import linalg
+
+from falcs_ros.fuzzy.schema import Array, Schema
+
+
+def action_basis(schema: Schema, smoothing: bool = True) -> Array:
+    """Indexed [granule, function]. A function's size says how readily it is used."""
+    granules = schema.granules
+    shared = np.full(len(granules), 2.0)
+    if schema.choices or (not smoothing and len(granules) <= 64):
+        return np.column_stack([shared, 0.7 * np.eye(len(granules))])
+    products = [0.35 * one * other for one, other in combinations(granules.T, 2)]
+    return np.column_stack([shared, 0.5 * granules, *products, 0.3 * (granules**2 - 0.5)])
+
+
+class Design:
+    """Which granule each transition took, for transitions that are sorted by it."""
+
+    def __init__(self, granule: Array, basis: Array) -> None:
+        self.granule = granule
+        self.basis = basis
+        edges = np.searchsorted(granule, np.arange(len(basis) + 1))
+        self._blocks = [slice(*pair) for pair in pairwise(edges)]
+
+    def totals(self, degrees: Array, values: Array) -> Array:
+        """Indexed [granule, condition, ...]: each classifier's sum of match degree times value."""
+        return np.stack([degrees[:, block] @ values[block] for block in self._blocks])
+
+    def moments(self, degrees: Array, values: Array) -> Array:
+        """Indexed [function, condition, ...]: `totals`, gathered by basis function."""
+        return np.tensordot(self.basis.T, self.totals(degrees, values), 1)
+
+    def votes(self, degrees: Array, table: Array) -> Array:
+        """What a table indexed [condition, granule, ...] predicts for each transition."""
+        return np.concatenate(
+            [degrees[:, block].T @ table[:, granule] for granule, block in enumerate(self._blocks)]
+        )
+
+    def gram(self, degrees: Array) -> Array:
+        conditions, functions = len(degrees), self.basis.shape[1]
+        blocks = np.stack([degrees[:, block] @ degrees[:, block].T for block in self._blocks])
+        pairs = self.basis[:, :, None] * self.basis[:, None, :]
+        gram = np.tensordot(pairs, blocks, (0, 0)).transpose(0, 2, 1, 3)
+        return gram.reshape(functions * conditions, -1)
+
+
+class Ridge:
+    """The factored normal equations for one list of conditions, ready for any target."""
+
+    def __init__(self, design: Design, degrees: Array, penalty: float) -> None:
+        self.design = design
+        self.degrees = degrees
+        gram = design.gram(degrees)
+        # The relative part outweighs single-precision rounding, whatever the penalty.
+        gram[np.diag_indices_from(gram)] += penalty + 2e-6 * gram.diagonal()
+        self._factor = linalg.cholesky(gram.T, lower=True, overwrite_a=True, check_finite=False)
+
+    def coefficients(self, targets: Array) -> Array:
+        """Indexed [function, condition, ...]."""
+        moments = self.design.moments(self.degrees, targets.astype(np.float32, copy=False))
+        flat = moments.reshape(-1, *targets.shape[1:])
+        solved = linalg.cho_solve((self._factor, True), flat, check_finite=False)
+        return np.asarray(solved).reshape(moments.shape)
+
+    def table(self, coefficients: Array) -> Array:
+        """Indexed [condition, granule, ...]."""
+        return np.tensordot(self.design.basis, coefficients, 1).swapaxes(0, 1).astype(np.float32)
+
+    def fit(self, targets: Array) -> Array:
+        return self.table(self.coefficients(targets))
+
+    def predict(self, table: Array) -> Array:
+        return self.design.votes(self.degrees, table)
+
+    def losses(self, coefficients: Array) -> Array:
+        """Indexed [condition, target]: about how much the squared error would grow without it."""
+        inverse, _ = linalg.lapack.strtri(self._factor.astype(np.float32), lower=True)
+        variances = np.einsum("ij,ij->j", inverse, inverse).reshape(*coefficients.shape[:2], 1)
+        return np.asarray((coefficients**2 / variances).sum(axis=0))

@@ -1,0 +1,40 @@
+"""The settings of the `default` profile."""
+
+from dataclasses import dataclass
+
+from falcs_ros.base.settings import setting
+
+
+@dataclass(frozen=True)
+class DefaultSettings:
+    discount: float = setting(0.93, "What a reward one step later is worth", 0, 0.9999)
+    exploration: float = setting(0.2, "The chance of starting an exploratory action", 0, 1)
+    hold: int = setting(2, "The longest that an exploratory action is held", 1, 1000, "steps")
+    wariness: float = setting(
+        0.3, "The share of later actions assumed to be random, which buys a margin", 0, 1
+    )
+    reward_limit: float = setting(
+        25.0, "The most that an ending counts, in typical rewards", 1, 1e6
+    )
+    caution: float = setting(
+        0.5, "The margin taken off an action of no quality, in typical rewards", 0, 100
+    )
+    steadiness: float = setting(0.1, "The cost of the hardest turn, in typical rewards", 0, 100)
+    roaming: float = setting(
+        1.0, "The pull of a whim in safe places, where a task has no destination", 0, 100
+    )
+    blending: float = setting(0.1, "How far defuzzification leans to the winner's neighbours", 0, 1)
+    memory: int = setting(20_000, "The most transitions that are remembered", 100, 200_000, "steps")
+    refit_interval: int = setting(500, "The longest wait between refits", 10, 100_000, "steps")
+    sweeps: int = setting(8, "Passes of credit over the memory in each refit", 1, 1000)
+    ridge: float = setting(3.0, "How hard payoffs and effects are pulled to zero", 1e-3, 1e6)
+    smoothing: bool = setting(True, "Let a try of one granule inform its neighbours")
+    mirroring: bool = setting(True, "Learn from each step's mirror image while the data allows it")
+    discovery: bool = setting(True, "Find conditions; if false, they are drawn at random once")
+    max_conditions: int = setting(120, "The most conditions in the population", 2, 1000)
+    max_terms: int = setting(3, "The most inputs that one condition names", 1, 8)
+    candidates: int = setting(120, "New conditions that are tried in each refit", 1, 5000)
+    recruits: int = setting(3, "The best of those that join, each with its mirror image", 0, 100)
+    effect_weight: float = setting(
+        1.0, "What anticipation counts in discovery, against payoff", 0, 1000
+    )

@@ -1,0 +1,100 @@
+"""`FALCS`: the learner for any Gymnasium task, in the shape of Stable-Baselines3."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import gymnasium as gym
+from numpy.typing import ArrayLike
+
+from falcs_ros.base.errors import InputError, blamed_on
+from falcs_ros.fuzzy.agent import Agent
+from falcs_ros.fuzzy.model_file import load_model, save_model
+from falcs_ros.fuzzy.profiles import new_agent
+from falcs_ros.fuzzy.rules import Rules
+from falcs_ros.fuzzy.schema import Array
+from falcs_ros.robot.profile import RobotProfile
+from falcs_ros.training.history import StepRecord
+from falcs_ros.training.loop import Loop
+from falcs_ros.training.spaces import Translator, schema_of
+from falcs_ros.training.start import require_fit
+
+Robot = str | Path | RobotProfile | None
+
+
+class FALCS:
+    """A fuzzy anticipatory learning classifier system.
+
+    `env` needs a bounded Box observation, and a Box or Discrete action. `robot` says that they
+    are laid out as in our tasks, and brings that profile's names, units, symmetry and granules.
+    Other keywords are the settings of `profile`.
+    """
+
+    def __init__(
+        self,
+        env: gym.Env[Any, Any],
+        seed: int | None = 0,
+        robot: Robot = None,
+        profile: str = "default",
+        **settings: Any,
+    ) -> None:
+        self._wrap(new_agent(schema_of(env, robot), profile, settings, seed), env, seed)
+
+    def _wrap(self, agent: Agent, env: gym.Env[Any, Any] | None, seed: int | None) -> None:
+        self.agent = agent
+        self._translator = Translator(agent.schema)
+        self._loop = None if env is None else Loop(env, agent, seed)
+
+    @classmethod
+    def load(
+        cls,
+        path: str | Path,
+        env: gym.Env[Any, Any] | None = None,
+        robot: Robot = None,
+        **settings: Any,
+    ) -> "FALCS":
+        """Give `env` to go on learning. Keywords replace saved settings."""
+        agent = load_model(path, settings)
+        if env is not None:
+            with blamed_on(path):
+                require_fit(agent.schema, schema_of(env, robot, agent.schema))
+        loaded = cls.__new__(cls)
+        loaded._wrap(agent, env, agent.steps)
+        return loaded
+
+    def learn(
+        self, total_timesteps: int, callback: Callable[[StepRecord], object] | None = None
+    ) -> "FALCS":
+        """Take this many more steps. `callback` sees each one, and stops the run by returning False."""
+        if self._loop is None:
+            raise InputError("to go on learning, load the model with env=...")
+        if total_timesteps < 0:
+            raise InputError(f"cannot learn for {total_timesteps} steps")
+        for _ in range(int(total_timesteps)):
+            record = self._loop.step()
+            if callback is not None and callback(record) is False:
+                break
+        return self
+
+    def predict(
+        self,
+        observation: ArrayLike,
+        state: None = None,
+        episode_start: Array | None = None,
+        deterministic: bool = True,
+    ) -> tuple[Any, None]:
+        """The best known action for an observation, or for each of a batch. Nothing is learnt."""
+        perception = self._translator.perception(observation)
+        return self._translator.action(self.agent.act(perception, explore=False)), None
+
+    def save(self, path: str | Path) -> None:
+        save_model(self.agent, path)
+
+    @property
+    def rules(self) -> Rules:
+        """The classifiers, most influential first."""
+        return Rules(self.agent)
+
+    @property
+    def num_timesteps(self) -> int:
+        return self.agent.steps

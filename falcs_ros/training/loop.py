@@ -1,0 +1,52 @@
+"""The loop over a Gymnasium environment."""
+
+from typing import Any
+
+import gymnasium as gym
+
+from falcs_ros.fuzzy.agent import Agent
+from falcs_ros.robot.control import ControlStep
+from falcs_ros.training.history import StepRecord
+from falcs_ros.training.spaces import Translator
+
+
+class Loop:
+    """Drives the control step through one environment, resetting it when an episode ends."""
+
+    def __init__(
+        self, env: gym.Env[Any, Any], agent: Agent, seed: int | None, learning: bool = True
+    ) -> None:
+        self._env = env
+        self._agent = agent
+        self._control = ControlStep(agent, learning)
+        self._translator = Translator(agent.schema)
+        self._simulator = getattr(env.unwrapped, "simulator", None) if agent.schema.robot else None
+        self._seed = seed
+        self._ended = True
+
+    def step(self) -> StepRecord:
+        control, translator = self._control, self._translator
+        begins, self._ended = self._ended, True  # An error below ends the episode.
+        if begins:
+            observation, _ = self._env.reset(seed=self._seed)
+            control.perceive(None, translator.perception(observation), begins=True)
+            self._seed = None
+        observation, reward, terminated, truncated, info = self._env.step(
+            translator.action(control.decide())
+        )
+        control.perceive(None, translator.perception(observation))
+        control.credit(None, float(reward), terminated)
+        self._ended = terminated or truncated
+        return StepRecord(
+            self._agent.steps,
+            float(reward),
+            info.get("speed", 0.0),
+            info.get("collision", False),
+            info.get("reached", False),
+            begins,
+            *(self._simulator.pose.tolist() if hasattr(self._simulator, "pose") else ()),
+        )
+
+    def restart(self) -> None:
+        """Begin a new episode at the next step, because something else has used the environment."""
+        self._ended = True

@@ -1,0 +1,56 @@
+"""The agent that a run starts with: a new one, or a saved one that fits the task."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from falcs_ros.base.errors import InputError, blamed_on
+from falcs_ros.base.files import plain_key, read_yaml
+from falcs_ros.fuzzy.agent import Agent
+from falcs_ros.fuzzy.model_file import load_model
+from falcs_ros.fuzzy.profiles import new_agent
+from falcs_ros.fuzzy.schema import Schema
+
+
+def read_settings(path: str | Path) -> dict[str, Any]:
+    """A file of learner settings. They are checked when a profile takes them."""
+    with blamed_on(path):
+        return read_yaml(Path(path))
+
+
+def require_fit(saved: Schema, wanted: Schema) -> None:
+    """Refuse a model whose rules would mean something else in this task."""
+    if plain_key(saved.robot) != plain_key(wanted.robot):
+        had, has = (
+            f"the robot '{each.robot}'" if each.robot else "no robot" for each in (saved, wanted)
+        )
+        raise InputError(f"the model was trained for {had}, and this task has {has}")
+    if saved.task != wanted.task:
+        raise InputError(
+            f"the model was trained for the {saved.task or 'another'} task, not for {wanted.task or 'this one'}"
+        )
+    for kind in ("inputs", "outputs", "choices"):
+        mine, theirs = getattr(saved, kind), getattr(wanted, kind)
+        if len(mine) != len(theirs):
+            raise InputError(f"the model has {len(mine)} {kind}, and this task has {len(theirs)}")
+        for one, other in zip(mine, theirs, strict=True):
+            if one != other:
+                raise InputError(
+                    f"the model's {kind} differ from this task's: {one} against {other}"
+                )
+
+
+def start_agent(
+    schema: Schema,
+    model: Path | None,
+    profile: str | None = None,
+    settings: Mapping[str, Any] | None = None,
+    seed: int | None = 0,
+) -> Agent:
+    """With a model, `settings` replace its own, and it keeps its profile and its random state."""
+    if model is None:
+        return new_agent(schema, profile or "default", settings, seed)
+    agent = load_model(model, settings)
+    with blamed_on(model):
+        require_fit(agent.schema, schema)
+    return agent
