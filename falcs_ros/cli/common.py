@@ -60,6 +60,13 @@ run_options = options(
 )
 
 
+def given(name: str) -> Any:
+    """An option's value if the user gave it, and None if it is only the default."""
+    context = click.get_current_context()
+    is_default = context.get_parameter_source(name) is click.core.ParameterSource.DEFAULT
+    return None if is_default else context.params[name]
+
+
 def claim_run_folder(out: Path | None, overwrite: bool) -> Path:
     """The folder for a new run. It is neither made nor emptied here."""
     from falcs_ros.training.history import HISTORY_FILE, MODEL_FILE

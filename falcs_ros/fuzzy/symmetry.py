@@ -19,7 +19,9 @@ def asymmetry(batch: Batch, schema: Schema) -> float:
 def _responses(batch: Batch, schema: Schema) -> tuple[Array, float]:
     """The slope of each input's direction of change on each output, and their summed variance."""
     directions = np.sign(schema.change(batch.perception, batch.next_perception))
-    actions = batch.action - batch.action.mean(axis=0)
+    # Measured from rest and with no intercept, so that where the agent chooses to slow down
+    # has little say.
+    actions = batch.action - [output.scaled(0) for output in schema.outputs]
     precision = np.linalg.inv(actions.T @ actions + np.eye(actions.shape[1]))
     return precision @ actions.T @ directions, float(np.trace(precision)) * directions.shape[1]
 

@@ -29,12 +29,12 @@ class StepRecord(NamedTuple):
 
 
 class History:
-    """Appends to a history file, which it starts if there is none."""
+    """Writes a history file, after the rows that it holds if `append`."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, append: bool = True) -> None:
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            self._file = path.open("a", newline="")
+            self._file = path.open("a" if append else "w", newline="")
         except OSError as error:
             raise InputError(f"{path}: cannot be written: {error.strerror}") from None
         self._writer = csv.writer(self._file, lineterminator="\n")

@@ -10,12 +10,24 @@ from falcs_ros.fuzzy.agent import Agent
 from falcs_ros.fuzzy.model_file import load_model
 from falcs_ros.fuzzy.profiles import new_agent
 from falcs_ros.fuzzy.schema import Schema
+from falcs_ros.robot.profile import builtin_robots
 
 
 def read_settings(path: str | Path) -> dict[str, Any]:
     """A file of learner settings. They are checked when a profile takes them."""
     with blamed_on(path):
         return read_yaml(Path(path))
+
+
+def robot_for(saved: Schema, robot: str | None) -> str:
+    """The robot to simulate for a model: the one asked for, or else the one that it was trained on."""
+    if not saved.task:
+        raise InputError("the model was not trained on a built-in task; use it from Python")
+    if robot is None and saved.robot and plain_key(saved.robot) not in builtin_robots():
+        raise InputError(
+            f"the model is for the robot '{saved.robot}'; give its profile with --robot"
+        )
+    return robot or saved.robot
 
 
 def require_fit(saved: Schema, wanted: Schema) -> None:

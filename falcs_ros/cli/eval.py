@@ -1,0 +1,90 @@
+"""`falcs eval`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from falcs_ros.cli.common import (
+    PATH,
+    claim_file,
+    emit,
+    given,
+    json_option,
+    overwrite_option,
+    progress_bar,
+    robot_option,
+    seed_option,
+    world_option,
+)
+
+if TYPE_CHECKING:
+    from falcs_ros.fuzzy.agent import Agent
+
+_DRAWN_EPISODES = {"goal": 12, "avoid": 1}
+
+
+@click.command("eval")
+@click.argument("model", type=PATH)
+@world_option
+@robot_option
+@click.option(
+    "--episodes",
+    type=click.IntRange(1, 1_000_000),
+    default=100,
+    metavar="N",
+    help="Episodes to score.",
+)
+@seed_option
+@click.option("--rules-only", is_flag=True, help="Score the rules with no help.")
+@click.option("--picture", type=PATH, help="Draw the first paths in this file.")
+@overwrite_option
+@json_option
+def command(
+    model: Path,
+    world: str,
+    robot: str,
+    episodes: int,
+    seed: int,
+    rules_only: bool,
+    picture: Path | None,
+    overwrite: bool,
+    as_json: bool,
+) -> None:
+    """Score a frozen model."""
+    from falcs_ros.fuzzy.model_file import load_model
+    from falcs_ros.training.start import robot_for
+
+    if picture is not None:
+        claim_file(picture, overwrite)
+    agent = load_model(model)
+    emit(
+        evaluate(agent, world, robot_for(agent.schema, given("robot")), episodes, seed, picture),
+        as_json,
+    )
+
+
+def evaluate(
+    agent: "Agent", world: str, robot: str, count: int, seed: int, picture: Path | None
+) -> dict[str, float]:
+    from falcs_ros.envs import make_task
+    from falcs_ros.training.scoring import episodes, score
+    from falcs_ros.training.spaces import schema_of
+    from falcs_ros.training.start import require_fit
+
+    env = make_task(agent.schema.task, world, robot)
+    require_fit(agent.schema, schema_of(env, None))
+    played = []
+    with progress_bar("Scoring", count) as show:
+        for episode in episodes(
+            env, lambda perception: agent.act(perception, explore=False), count, seed
+        ):
+            played.append(episode)
+            show(len(played))
+    if picture is not None:
+        from falcs_ros.report.pictures import save_world
+
+        save_world(
+            picture, env.get_wrapper_attr("world"), played[: _DRAWN_EPISODES[agent.schema.task]]
+        )
+    return score(played)
