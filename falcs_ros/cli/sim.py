@@ -4,10 +4,10 @@ from pathlib import Path
 from typing import Any
 
 import click
-from falcs_ros.cli.common import claim_run_folder, emit, progress_bar, run_options
 
 from falcs_ros.base.errors import InputError
 from falcs_ros.base.settings import declarations, parse
+from falcs_ros.cli.common import claim_run_folder, emit, progress_bar, run_options
 from falcs_ros.nodes.settings import GraphSettings
 
 
@@ -38,21 +38,24 @@ def command(
     """Train through the ROS 2 graph: simulator, learner and reward node."""
     from dataclasses import replace
 
-    from falcs_ros.fuzzy.model_file import save_model
-    from falcs_ros.training.start import read_settings, start_agent
-
     from falcs_ros.envs.navigation import AvoidEnv, GoalEnv
+    from falcs_ros.fuzzy.model_file import save_model
     from falcs_ros.nodes.graph import simulation_graph, task_of
     from falcs_ros.nodes.runner import ros_available, run_simulation
     from falcs_ros.training.history import MODEL_FILE
+    from falcs_ros.training.start import read_settings, start_agent
 
     if not ros_available():
         raise InputError(
             "rclpy is not installed: source your ROS 2, install this package's extra 'ros', "
             "or use 'falcs train', which needs no ROS"
         )
-    given = {name: value for name, value in options.items() if value is not None}
-    settings = parse(GraphSettings, {**given, "model": model or ""})
+    source = click.get_current_context().get_parameter_source("task")
+    if model and source is click.core.ParameterSource.DEFAULT:
+        del options["task"]
+    settings = parse(GraphSettings, {**options, "model": model or ""})
+    if not settings.steps:
+        raise InputError("--steps must be at least 1")
     settings = replace(settings, task=task_of(settings))
     if not (model or settings.learning):
         raise InputError("--no-learning needs a --model to drive with")

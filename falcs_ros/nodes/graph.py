@@ -20,7 +20,9 @@ from falcs_ros.nodes.settings import (
 )
 
 PARENT_VARIABLE = "FALCS_PARENT_PID"  # A node that is given this ends when that process does.
-STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+STOP_SIGNALS = [signal.SIGINT, signal.SIGTERM]
+if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
+    STOP_SIGNALS.append(signal.SIGHUP)
 
 # The starts of the names of variables that can send discovery beyond this machine.
 _REACHING = (

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from falcs_ros.nodes.learner import LearnerNode
 
 _DISABLED = "Stopped: waiting for falcs/enable"
+_PATIENCE = 20.0  # s before a wait is reported; a first start compiles the simulator
 _ZEROS_AFTER_DISABLE = 1.0  # s; after that, cmd_vel is left to teleoperation
 
 
@@ -96,7 +97,7 @@ class Lockstep:
         self._node = node
         self._swept = self._introduced = False
         self._awaited: int | None = None
-        self._asked = self._deadline = 0.0
+        self._asked = self._deadline = time.monotonic()
 
     def on_sweep(self) -> None:
         node = self._node
@@ -115,25 +116,26 @@ class Lockstep:
             self._go_on()
 
     def on_tick(self) -> None:
-        node = self._node
+        node, now = self._node, time.monotonic()
         if self._swept:
             self.on_sweep()
-        elif self._awaited is not None:
-            now, timeout = time.monotonic(), node.settings.lockstep_timeout
-            if not node.ledger.has_reward_node:
-                self._deadline = now + timeout
-                if now > self._asked + timeout:
-                    node.say(f"Waiting for a node that publishes {REWARD}")
-            elif now > self._deadline:
-                self._go_on()
-            elif not self._introduced:
-                # The first step earns nothing; an answer shows that the reward node is connected.
-                node.ledger.repeat()
+        elif self._awaited is None:
+            if now > self._asked + _PATIENCE:
+                node.say("Waiting for a simulator with the same lockstep, sensor, task and robot")
+        elif not node.ledger.has_reward_node:
+            self._deadline = now + node.settings.lockstep_timeout
+            if now > self._asked + _PATIENCE:
+                node.say(f"Waiting for a node that publishes {REWARD}")
+        elif now > self._deadline:
+            self._go_on()
+        elif not self._introduced:
+            # The first step earns nothing; an answer shows that the reward node is connected.
+            node.ledger.repeat()
 
     def _go_on(self) -> None:
         node = self._node
         node.ledger.give_up()
-        self._awaited, self._introduced = None, True
+        self._awaited, self._asked, self._introduced = None, time.monotonic(), True
         if node.done:
             node.finished = True
         elif node.senses.episode_ends:
