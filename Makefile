@@ -21,7 +21,7 @@ endif
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check $(PINS)
 
-.PHONY: demo test lint setup setup-test setup-dev
+.PHONY: demo test lint docs setup setup-test setup-dev
 .NOTPARALLEL:
 
 demo: setup
@@ -35,6 +35,9 @@ lint: setup-dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: setup
+	$(BIN)/python docs/make_settings.py > docs/settings.md
 
 setup: $(VENV)/.has-base $(ROS)
 setup-test: setup $(VENV)/.has-test

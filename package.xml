@@ -31,6 +31,8 @@
   <exec_depend>python3-rich</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
   <exec_depend>python3-shapely</exec_depend>
+  <!-- For python3-threadpoolctl, which it brings and which has no key of its own. -->
+  <exec_depend>python3-sklearn</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
 
   <test_depend>python3-hypothesis</test_depend>

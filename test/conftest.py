@@ -1,6 +1,8 @@
 """What holds for every test: one thread each, no network, and ROS tests that cannot hide."""
 
+import json
 import os
+import shlex
 from importlib.util import find_spec
 
 import pytest
@@ -60,3 +62,20 @@ def pytest_terminal_summary(terminalreporter):
         terminalreporter.write_line(
             "rclpy is not installed: the ROS tests did not run", yellow=True
         )
+
+
+@pytest.fixture
+def falcs(tmp_path, monkeypatch):
+    """Runs a command line in an empty folder, and returns what it printed."""
+    from click.testing import CliRunner
+
+    from falcs_ros.cli.main import falcs as group
+
+    def run(command, status=0):
+        result = CliRunner().invoke(group, shlex.split(command), catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result.output if status else result.stdout
+
+    monkeypatch.chdir(tmp_path)
+    run.json = lambda command: json.loads(run(f"{command} --json"))
+    return run

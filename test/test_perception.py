@@ -1,14 +1,13 @@
 """Between metres and perceptions, and between actions and commands."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from falcs_ros.base.errors import InputError
 from falcs_ros.robot import perception
-from falcs_ros.robot.profile import Sensor, load_robot
+from falcs_ros.robot.profile import load_robot
 
 PIONEER = load_robot("p2dx")
 
@@ -43,11 +42,3 @@ def test_commands_stay_within_the_profile(action, command):
 def test_an_action_that_is_not_finite_is_no_command(action):
     with pytest.raises(InputError, match="not finite"):
         perception.to_command(PIONEER, np.array(action))
-
-
-def test_a_model_for_another_robot_is_refused():
-    schema = perception.robot_schema(PIONEER, "goal")
-    perception.require_same_robot(schema, PIONEER)
-    other = replace(PIONEER, name="rover", sensors=(Sensor("ahead", 0),))
-    with pytest.raises(InputError, match="'p2dx', not for 'rover'"):
-        perception.require_same_robot(schema, other)

@@ -7,7 +7,7 @@ import click
 
 from falcs_ros.base.errors import InputError
 from falcs_ros.base.settings import declarations, parse
-from falcs_ros.cli.common import claim_run_folder, emit, progress_bar, run_options
+from falcs_ros.cli.common import claim_run_folder, emit, given, progress_bar, run_options
 from falcs_ros.nodes.settings import GraphSettings
 
 
@@ -38,7 +38,7 @@ def command(
     """Train through the ROS 2 graph: simulator, learner and reward node."""
     from dataclasses import replace
 
-    from falcs_ros.envs.navigation import AvoidEnv, GoalEnv
+    from falcs_ros.envs import make_task
     from falcs_ros.fuzzy.model_file import save_model
     from falcs_ros.nodes.graph import simulation_graph, task_of
     from falcs_ros.nodes.runner import ros_available, run_simulation
@@ -50,8 +50,7 @@ def command(
             "rclpy is not installed: source your ROS 2, install this package's extra 'ros', "
             "or use 'falcs train', which needs no ROS"
         )
-    source = click.get_current_context().get_parameter_source("task")
-    if model and source is click.core.ParameterSource.DEFAULT:
+    if model and not given("task"):
         del options["task"]
     settings = parse(GraphSettings, {**options, "model": model or ""})
     if not settings.steps:
@@ -62,10 +61,12 @@ def command(
 
     # Every input is checked before the folder is claimed, which may clear an earlier run.
     simulation_graph(settings)
-    env = (GoalEnv if settings.task == "goal" else AvoidEnv)(settings.world, settings.robot)
+    env = make_task(task_of(settings), settings.world, settings.robot)
     env.reset(seed=settings.seed)
     changes = read_settings(settings_file) if settings_file else {}
-    agent = start_agent(env.schema, model, settings.profile, changes, settings.seed)
+    agent = start_agent(
+        env.get_wrapper_attr("schema"), model, settings.profile, changes, settings.seed
+    )
     folder = claim_run_folder(out, overwrite)
     save_model(agent, folder / MODEL_FILE)
     with progress_bar("Training over ROS 2", settings.steps) as set_completed:

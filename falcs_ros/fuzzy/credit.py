@@ -4,7 +4,7 @@ import numpy as np
 
 from falcs_ros.fuzzy.memory import Batch
 from falcs_ros.fuzzy.regression import Ridge
-from falcs_ros.fuzzy.schema import Array, Schema
+from falcs_ros.fuzzy.schema import Array
 from falcs_ros.fuzzy.settings import DefaultSettings
 
 
@@ -18,28 +18,19 @@ def tamed(rewards: Array, terminal: Array, typical: float, limit: float) -> Arra
     """Rewards with their order kept, and their rare extremes cut down so as not to drown the rest."""
     if not typical:
         return rewards
-    endings = rewards.clip(-limit * typical, limit * typical)
-    return np.where(terminal, endings, typical * np.arcsinh(rewards / typical))
-
-
-def turning(schema: Schema) -> Array:
-    """How far to one side each granule acts. Zero in a task with no left and right."""
-    return np.asarray(
-        schema.granules[:, [output.flips for output in schema.outputs] or [False]].sum(axis=1)
-    )
+    # A good ending need only outweigh going on; a bad one must outweigh the short cut that risks it.
+    endings = rewards.clip(-limit * typical, 0.5 * limit * typical)
+    return np.where(terminal, endings, typical / 2 * np.arcsinh(2 * rewards / typical))
 
 
 class Credit:
     """The payoff that each remembered step earned, given what the rules say of the next."""
 
-    def __init__(self, batch: Batch, schema: Schema, settings: DefaultSettings) -> None:
+    def __init__(self, batch: Batch, settings: DefaultSettings) -> None:
         self.typical = typical_reward(batch.reward)
         self._settings = settings
         self._rewards = tamed(batch.reward, batch.terminal, self.typical, settings.reward_limit)
         self._discounts = np.float32(settings.discount) * ~batch.terminal
-        self._costs = (settings.steadiness * self.typical * np.abs(turning(schema))).astype(
-            np.float32
-        )
         # No run of these rewards can add up to more or less.
         endings = np.append(self._rewards[batch.terminal], 0)
         steady = np.append(self._rewards[~batch.terminal], 0) / (1 - settings.discount)
@@ -47,7 +38,7 @@ class Credit:
 
     def values(self, payoff: Array, degrees: Array) -> Array:
         """What each perception is worth to an agent that now and then acts at random."""
-        votes = payoff.T @ degrees - self._costs[:, None]
+        votes = payoff.T @ degrees
         wariness = self._settings.wariness
         return np.asarray((1 - wariness) * votes.max(axis=0) + wariness * votes.mean(axis=0))
 

@@ -3,7 +3,6 @@
 import numpy as np
 
 from falcs_ros.fuzzy.conditions import Matcher
-from falcs_ros.fuzzy.credit import turning
 from falcs_ros.fuzzy.refit import Knowledge
 from falcs_ros.fuzzy.schema import Array, Schema
 from falcs_ros.fuzzy.selection import blend, centre_of_gravity, neighbours
@@ -23,7 +22,9 @@ class Policy:
         self.quality = population.table("quality").astype(float)
         self._effect = population.table("effect")
         self._known, self._schema, self._settings = known, schema, settings
-        self._turning = turning(schema)
+        self._turning = schema.granules @ np.array(
+            [each.flips for each in schema.outputs] or [False]
+        )
         self._near = neighbours(schema) if schema.outputs else None
 
     def qualities(self, degrees: Array) -> Array:
@@ -34,10 +35,7 @@ class Policy:
         """What is added to each granule's summed payoff, by name."""
         known, settings = self._known, self._settings
         unit = known.typical_reward
-        leanings = {
-            "caution": settings.caution * unit * (self.qualities(degrees) - 1),
-            "steadiness": -settings.steadiness * unit * np.abs(self._turning),
-        }
+        leanings = {"caution": settings.caution * unit * (self.qualities(degrees) - 1)}
         if self._schema.roams:
             comfort = payoffs.max(axis=-1, keepdims=True) - known.uneasy_payoff
             ease = (comfort / (known.easy_payoff - known.uneasy_payoff + 1e-9)).clip(0, 1)
@@ -64,6 +62,6 @@ class Policy:
         return self.command(votes, votes.argmax(axis=-1))
 
     def anticipate(self, perceptions: Array, actions: Array) -> Array:
-        effects = self._effect.swapaxes(0, 1)[self._schema.nearest_granule(actions)]
-        change = np.einsum("...c,...ci->...i", self.matcher.degrees(perceptions), effects)
+        changes = np.tensordot(self.matcher.degrees(perceptions), self._effect, 1)
+        change = (self._schema.granule_weights(actions)[..., None] * changes).sum(axis=-2)
         return self._schema.moved(perceptions, change)

@@ -10,10 +10,10 @@ import numpy as np
 from falcs_ros.fuzzy.conditions import Condition, Sample
 from falcs_ros.fuzzy.credit import Credit
 from falcs_ros.fuzzy.discovery import Discovery
-from falcs_ros.fuzzy.effects import quality_and_experience
+from falcs_ros.fuzzy.effects import fit_effects, quality_and_experience
 from falcs_ros.fuzzy.memory import Batch
 from falcs_ros.fuzzy.population import Population
-from falcs_ros.fuzzy.regression import Design, Ridge, action_basis
+from falcs_ros.fuzzy.regression import Design, Ridge, action_basis, one_thread
 from falcs_ros.fuzzy.schema import Schema
 from falcs_ros.fuzzy.settings import DefaultSettings
 from falcs_ros.fuzzy.symmetry import looks_symmetric
@@ -37,6 +37,7 @@ class Knowledge:
     mirroring: bool = False
 
 
+@one_thread()
 def refit(
     known: Knowledge,
     batch: Batch,
@@ -56,7 +57,7 @@ def refit(
     design = Design(granule[order], action_basis(schema, settings.smoothing))
     before, after = Sample(batch.perception, schema), Sample(batch.next_perception, schema)
     changes = schema.change(batch.perception, batch.next_perception)
-    credit = Credit(batch, schema, settings)
+    credit = Credit(batch, settings)
 
     old = known.population
     targets = credit.targets(old.table("payoff"), after.degrees(old.conditions))
@@ -84,7 +85,7 @@ def refit(
     final = tuple(numerosity)
     ridge = Ridge(design, before.degrees(final), settings.ridge)
     payoff = credit.sweep(ridge, targets, after.degrees(final))
-    effect = ridge.fit(changes)
+    effect = fit_effects(ridge, final, changes)
     quality, experience = quality_and_experience(ridge, effect, changes)
     population = Population.of_tables(
         final,

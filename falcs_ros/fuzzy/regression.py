@@ -5,10 +5,14 @@ coefficient for each function of `action_basis`. With transitions sorted by gran
 equations cost no more than those of the conditions alone.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
 from itertools import combinations, pairwise
 
 import numpy as np
 from scipy import linalg
+from threadpoolctl import ThreadpoolController
 
 from falcs_ros.fuzzy.schema import Array, Schema
 
@@ -19,8 +23,8 @@ def action_basis(schema: Schema, smoothing: bool = True) -> Array:
     shared = np.full(len(granules), 2.0)
     if schema.choices or (not smoothing and len(granules) <= 64):
         return np.column_stack([shared, 0.7 * np.eye(len(granules))])
-    products = [0.35 * one * other for one, other in combinations(granules.T, 2)]
-    return np.column_stack([shared, 0.5 * granules, *products, 0.3 * (granules**2 - 0.5)])
+    products = [0.25 * one * other for one, other in combinations(granules.T, 2)]
+    return np.column_stack([shared, 0.45 * granules, *products, 0.2 * (granules**2 - 0.5)])
 
 
 class Design:
@@ -63,7 +67,8 @@ class Ridge:
         gram = design.gram(degrees)
         # The relative part outweighs single-precision rounding, whatever the penalty.
         gram[np.diag_indices_from(gram)] += penalty + 2e-6 * gram.diagonal()
-        self._factor = linalg.cholesky(gram.T, lower=True, overwrite_a=True, check_finite=False)
+        self._gram = gram
+        self._factor = linalg.cholesky(gram.T, lower=True, check_finite=False)
 
     def coefficients(self, targets: Array) -> Array:
         """Indexed [function, condition, ...]."""
@@ -79,6 +84,17 @@ class Ridge:
     def fit(self, targets: Array) -> Array:
         return self.table(self.coefficients(targets))
 
+    def fit_some(self, targets: Array, allowed: Array) -> Array:
+        """As `fit`, where `allowed[target, condition]` says who may speak of each target."""
+        moments = self.design.moments(self.degrees, targets)
+        coefficients = np.zeros_like(moments)
+        for index, conditions in enumerate(allowed):
+            rows = np.flatnonzero(np.tile(conditions, len(moments)))
+            factor = linalg.cho_factor(self._gram[np.ix_(rows, rows)], check_finite=False)
+            solved = linalg.cho_solve(factor, moments[:, conditions, index].ravel())
+            coefficients[:, conditions, index] = solved.reshape(len(moments), -1)
+        return self.table(coefficients)
+
     def predict(self, table: Array) -> Array:
         return self.design.votes(self.degrees, table)
 
@@ -87,3 +103,15 @@ class Ridge:
         inverse, _ = linalg.lapack.strtri(self._factor.astype(np.float32), lower=True)
         variances = np.einsum("ij,ij->j", inverse, inverse).reshape(*coefficients.shape[:2], 1)
         return np.asarray((coefficients**2 / variances).sum(axis=0))
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """On matrices this small, numpy's and scipy's thread pools only fight: eight times the CPU."""
+    with _thread_pools().limit(limits=1, user_api="blas"):
+        yield

@@ -89,6 +89,11 @@ class Rules(Sequence[Rule]):
     def __len__(self) -> int:
         return len(self._order)
 
+    def leading(self, count: int) -> list[Rule]:
+        """The most influential rule of each of the most influential conditions."""
+        _, firsts = np.unique(self._population.condition[self._order], return_index=True)
+        return [self[index] for index in np.sort(firsts)[:count].tolist()]
+
     @overload
     def __getitem__(self, index: int) -> Rule: ...
     @overload

@@ -113,6 +113,17 @@ class Schema:
         gaps = (self.granules**2).sum(axis=1) - 2 * actions @ self.granules.T
         return np.asarray(gaps.argmin(axis=-1))
 
+    def granule_weights(self, actions: Array) -> Array:
+        """Indexed [..., granule]: an action as a mix of the granules on either side of it."""
+        if self.choices:
+            return np.asarray(actions == self.granules[:, 0], float)
+        weights = np.ones((*actions.shape[:-1], 1))
+        for index, output in enumerate(self.outputs):
+            place = np.interp(actions[..., index], output.granules, range(len(output.granules)))
+            shares = (1 - np.abs(np.subtract.outer(place, range(len(output.granules))))).clip(0)
+            weights = (weights[..., None] * shares[..., None, :]).reshape(*actions.shape[:-1], -1)
+        return weights
+
     def change(self, before: Array, after: Array) -> Array:
         """How each input moved; the short way round for one that wraps."""
         change = after - before

@@ -7,7 +7,7 @@ from falcs_ros.base.settings import setting
 
 @dataclass(frozen=True)
 class DefaultSettings:
-    discount: float = setting(0.93, "What a reward one step later is worth", 0, 0.9999)
+    discount: float = setting(0.95, "What a reward one step later is worth", 0, 0.9999)
     exploration: float = setting(0.2, "The chance of starting an exploratory action", 0, 1)
     hold: int = setting(2, "The longest that an exploratory action is held", 1, 1000, "steps")
     wariness: float = setting(
@@ -17,9 +17,8 @@ class DefaultSettings:
         25.0, "The most that an ending counts, in typical rewards", 1, 1e6
     )
     caution: float = setting(
-        0.5, "The margin taken off an action of no quality, in typical rewards", 0, 100
+        0.2, "The margin taken off an action of no quality, in typical rewards", 0, 100
     )
-    steadiness: float = setting(0.1, "The cost of the hardest turn, in typical rewards", 0, 100)
     roaming: float = setting(
         1.0, "The pull of a whim in safe places, where a task has no destination", 0, 100
     )

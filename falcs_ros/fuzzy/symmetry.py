@@ -5,26 +5,40 @@ import numpy as np
 from falcs_ros.fuzzy.memory import Batch
 from falcs_ros.fuzzy.schema import Array, Schema
 
-# Measured asymmetry is under 0.05 on a sound robot, and over 0.2 with its sensors mounted askew.
-_TOLERANCE = 0.1
+# Fewer steps than this cannot tell.
+_FEWEST_ROWS = 400
+_MOST_ROWS = 3000
+# Neighbouring steps are alike, so they are held out together.
+_STRETCH = 25
 
 
-def asymmetry(batch: Batch, schema: Schema) -> float:
-    """How much of the way that actions move inputs differs in the mirror, beyond chance."""
-    direct, noise = _responses(batch, schema)
-    reflected, _ = _responses(batch.mirrored(schema), schema)
-    return float((((direct - reflected) ** 2).sum() - 4 * noise) / (2 * (direct**2).sum() + 1e-9))
+def mirror_error(batch: Batch, schema: Schema) -> float:
+    """The error of anticipations that also learn from mirror images, over that of those that don't.
+
+    A small linear model learns which way each input moves, on half of the steps at a time, and is
+    scored on the other half.
+    """
+    batch = batch.rows(slice(None, None, len(batch.step) // _MOST_ROWS + 1))
+    real, image = _problem(batch, schema), _problem(batch.mirrored(schema), schema)
+    errors = np.full(2, 1e-9)
+    for half in (0, 1):
+        taught = batch.step // _STRETCH % 2 == half
+        (gram, moments), (image_gram, image_moments) = (
+            (features[taught].T @ features[taught], features[taught].T @ directions[taught])
+            for features, directions in (real, image)
+        )
+        gram += np.eye(len(gram))
+        fits = np.linalg.solve([gram, gram + image_gram], [moments, moments + image_moments])
+        errors += ((real[0][~taught] @ fits - real[1][~taught]) ** 2).sum(axis=(1, 2))
+    return float(errors[1] / errors[0])
 
 
-def _responses(batch: Batch, schema: Schema) -> tuple[Array, float]:
-    """The slope of each input's direction of change on each output, and their summed variance."""
-    directions = np.sign(schema.change(batch.perception, batch.next_perception))
-    # Measured from rest and with no intercept, so that where the agent chooses to slow down
-    # has little say.
-    actions = batch.action - [output.scaled(0) for output in schema.outputs]
-    precision = np.linalg.inv(actions.T @ actions + np.eye(actions.shape[1]))
-    return precision @ actions.T @ directions, float(np.trace(precision)) * directions.shape[1]
+def _problem(batch: Batch, schema: Schema) -> tuple[Array, Array]:
+    ones = np.ones((len(batch.step), 1))
+    state, action = np.hstack([ones, batch.perception - 0.5]), np.hstack([ones, batch.action])
+    features = (state[:, :, None] * action[:, None, :]).reshape(len(ones), -1)
+    return features, np.sign(schema.change(batch.perception, batch.next_perception))
 
 
 def looks_symmetric(batch: Batch, schema: Schema) -> bool:
-    return schema.symmetric and asymmetry(batch, schema) < _TOLERANCE
+    return schema.symmetric and (len(batch.step) < _FEWEST_ROWS or mirror_error(batch, schema) < 1)

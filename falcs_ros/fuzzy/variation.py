@@ -5,7 +5,7 @@ import numpy as np
 from falcs_ros.fuzzy.conditions import Condition, Term, condition_of
 from falcs_ros.fuzzy.schema import Array, Schema
 
-_LEVELS = (0.05, 0.18, 0.48, 0.8)
+_LEVELS = (0.02, 0.1, 0.35, 0.7)
 _RING = 7
 _NARROWEST = 0.004
 
@@ -18,7 +18,7 @@ def _term(index: int, centre: float, width: float, sharpness: float) -> Term:
 
 
 def _beyond(index: int, end: float, threshold: float, extreme: float) -> Term:
-    """ "Under" or "over" a threshold: a bell on one end of the range, as sharp as the data is narrow."""
+    """Under or over a threshold: a bell on one end of the range, as sharp as the data is narrow."""
     reach = abs(threshold - end)
     return _term(
         index,

@@ -12,7 +12,7 @@ from falcs_ros.robot.profile import GOAL_INPUTS, RobotProfile, Sensor
 ROBOT_TASKS = ("avoid", "goal")
 
 # Standing still teaches nothing, so the slowest granule creeps.
-SPEED_GRANULES = (-0.9, 0.1, 1.0)
+SPEED_GRANULES = (-0.97, 0.1, 1.0)
 TURN_GRANULES = (-1.0, -0.5, 0.0, 0.5, 1.0)
 
 Pose = tuple[float, float, float]
@@ -22,16 +22,16 @@ def robot_schema(robot: RobotProfile, task: str) -> Schema:
     if task not in ROBOT_TASKS:
         raise unknown("task", task, ROBOT_TASKS)
     inputs = [
-        Input(plain_key(sensor.name), 0, robot.max_range, "m", _twin(sensor, robot))
+        Input(plain_key(sensor.name), 0.0, robot.max_range, "m", _twin(sensor, robot))
         for sensor in robot.sensors
     ]
     if task == "goal":
         distance, bearing = GOAL_INPUTS
-        inputs.append(Input(distance, 0, robot.goal_range, "m", distance))
+        inputs.append(Input(distance, 0.0, robot.goal_range, "m", distance))
         inputs.append(Input(bearing, -math.pi, math.pi, "rad", bearing, flips=True, wraps=True))
     turn = robot.max_turn_rate
     outputs = (
-        Output("speed", SPEED_GRANULES, 0, robot.max_speed, "m/s"),
+        Output("speed", SPEED_GRANULES, 0.0, robot.max_speed, "m/s"),
         Output("turn", TURN_GRANULES, -turn, turn, "rad/s", flips=True),
     )
     return Schema(tuple(inputs), outputs, robot=robot.name, task=task, roams=task == "avoid")
@@ -44,13 +44,6 @@ def _twin(sensor: Sensor, robot: RobotProfile) -> str:
         if abs(math.remainder(other.angle + sensor.angle, 360)) < 1 and offset < robot.radius / 20:
             return plain_key(other.name)
     return ""
-
-
-def require_same_robot(schema: Schema, robot: RobotProfile) -> None:
-    """Refuse a model whose rules were learnt on another body."""
-    if plain_key(schema.robot) != plain_key(robot.name):
-        owner = f"the robot '{schema.robot}'" if schema.robot else "no robot profile"
-        raise InputError(f"the model was trained for {owner}, not for '{robot.name}'")
 
 
 def wrapped(angle: float) -> float:

@@ -3,7 +3,9 @@
 from typing import Any
 
 import gymnasium as gym
+import numpy as np
 
+from falcs_ros.envs.navigation import NavigationEnv
 from falcs_ros.fuzzy.agent import Agent
 from falcs_ros.robot.control import ControlStep
 from falcs_ros.training.history import StepRecord
@@ -20,7 +22,8 @@ class Loop:
         self._agent = agent
         self._control = ControlStep(agent, learning)
         self._translator = Translator(agent.schema)
-        self._simulator = getattr(env.unwrapped, "simulator", None) if agent.schema.robot else None
+        task = env.unwrapped
+        self._pose = task.simulator.pose if isinstance(task, NavigationEnv) else np.empty(0)
         self._seed = seed
         self._ended = True
 
@@ -44,9 +47,5 @@ class Loop:
             info.get("collision", False),
             info.get("reached", False),
             begins,
-            *(self._simulator.pose.tolist() if hasattr(self._simulator, "pose") else ()),
+            *self._pose.tolist(),
         )
-
-    def restart(self) -> None:
-        """Begin a new episode at the next step, because something else has used the environment."""
-        self._ended = True

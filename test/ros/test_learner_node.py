@@ -3,9 +3,9 @@ import math
 import signal
 
 import pytest
+
 from falcs_ros.fuzzy.model_file import load_model, save_model
 from falcs_ros.fuzzy.profiles import new_agent
-
 from falcs_ros.robot.perception import robot_schema
 from falcs_ros.robot.profile import load_robot
 from falcs_ros.training.history import read_history

@@ -7,9 +7,9 @@ from select import select
 
 import numpy as np
 import pytest
-from falcs_ros.fuzzy.model_file import load_model
 
 from falcs_ros.envs.navigation import AvoidEnv, GoalEnv
+from falcs_ros.fuzzy.model_file import load_model
 from falcs_ros.nodes.graph import confined
 from falcs_ros.robot.perception import to_action
 from falcs_ros.training.history import read_history
