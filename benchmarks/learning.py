@@ -31,9 +31,13 @@ CASES = {
 }
 
 
-def anticipation_error(agent, seed, exploration):
+def anticipation_error(agent, seed, exploration, faults):
     """Mean squared error on sonars within 1.5 m, over that of "nothing changes", in a new world."""
-    env, rng, steps = make("goal", f"random:{5000 + seed}"), np.random.default_rng(seed), []
+    env, rng, steps = (
+        make("goal", f"random:{5000 + seed}", faults=faults),
+        np.random.default_rng(seed),
+        [],
+    )
     before, _ = env.reset(seed=seed)
     for _ in range(3000):
         action = rng.uniform(-1, 1, 2) if rng.random() < exploration else agent.predict(before)[0]
@@ -58,8 +62,8 @@ def goal(case, seed):
         "cpu": cpu,
         "conditions": len(conditions),
         "terms": max(map(len, conditions)),
-        "driving": anticipation_error(agent, seed, 0.2),
-        "random": anticipation_error(agent, seed, 1.0),
+        "driving": anticipation_error(agent, seed, 0.2, faults),
+        "random": anticipation_error(agent, seed, 1.0, faults),
     }
 
 
