@@ -45,7 +45,7 @@ def anticipation_error(agent, seed, exploration, faults):
         steps.append((before, action, after))
         before = env.reset()[0] if terminated or truncated else after
     before, actions, after = map(np.array, zip(*steps, strict=True))
-    expected, near = agent.agent.anticipate(before, actions), before[:, :16] < 1.5 / 5
+    expected, near = agent.anticipate(before, actions), before[:, :16] < 1.5 / 5
     errors = [((guess - after)[:, :16][near] ** 2).mean() for guess in (expected, before)]
     return errors[0] / errors[1]
 

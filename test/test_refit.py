@@ -68,7 +68,7 @@ def test_alike_conditions_merge_a_needless_term_is_subsumed_and_the_useless_is_p
     degrees = Sample(perceptions, SCHEMA).degrees(conditions)
     ridge = Ridge(Design(np.zeros(500, int), action_basis(SCHEMA)), degrees, 3)
     targets = np.column_stack([degrees[1], *np.zeros((3, 500))]).astype(np.float32)
-    discovery = Discovery(conditions, ridge, targets, DefaultSettings())
+    discovery = Discovery(conditions, ridge, targets, np.zeros((5, 2)), DefaultSettings())
     assert discovery.survivors({}, 5) == {(): 1, low: 3, useless: 1}
     assert discovery.survivors({}, 2) == {(): 1, low: 3}
 

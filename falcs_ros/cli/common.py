@@ -3,18 +3,19 @@
 import json
 import signal
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 from threading import Event
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
 from falcs_ros.base.errors import InputError
 
 Decorator = Callable[[Any], Any]
+Item = TypeVar("Item")
 
 PATH = click.Path(path_type=Path)
 
@@ -39,12 +40,18 @@ seed_option = click.option(
 world_option = click.option(
     "--world", default="env3", help="A built-in world, random:SEED, deadends:SEED, or a file."
 )
+perception_option = click.option(
+    "--perception",
+    required=True,
+    metavar="1.2,0.4,...",
+    help="Every input, in order, in metres and radians.",
+)
 robot_option = click.option("--robot", default="p2dx", help="A built-in robot, or a profile file.")
 overwrite_option = click.option("--overwrite", is_flag=True, help="Replace what is already there.")
 
 run_options = options(
     click.option(
-        "--task", type=click.Choice(["avoid", "goal"], case_sensitive=False), default="goal"
+        "--task", type=click.Choice(["avoid", "goal", "pet"], case_sensitive=False), default="goal"
     ),
     world_option,
     robot_option,
@@ -100,6 +107,13 @@ def progress_bar(description: str, total: int) -> Iterator[Callable[[int], None]
     ) as bar:
         task = bar.add_task(description, total=total)
         yield lambda done: bar.update(task, completed=done)
+
+
+def tracked(items: Iterable[Item], description: str, total: int) -> Iterator[Item]:
+    with progress_bar(description, total) as show:
+        for done, item in enumerate(items, start=1):
+            show(done)
+            yield item
 
 
 @contextmanager

@@ -1,10 +1,11 @@
 """`falcs eval`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from falcs_ros.base.errors import InputError
 from falcs_ros.cli.common import (
     PATH,
     claim_file,
@@ -12,9 +13,9 @@ from falcs_ros.cli.common import (
     given,
     json_option,
     overwrite_option,
-    progress_bar,
     robot_option,
     seed_option,
+    tracked,
     world_option,
 )
 
@@ -68,19 +69,22 @@ def evaluate(
     agent: "Agent", world: str, robot: str, count: int, seed: int, picture: Path | None
 ) -> dict[str, float]:
     from falcs_ros.envs import make_task
-    from falcs_ros.training.scoring import episodes, score
-    from falcs_ros.training.spaces import schema_of
-    from falcs_ros.training.start import require_fit
+    from falcs_ros.training.scoring import episodes, lives, score, score_lives
+    from falcs_ros.training.spaces import Translator, schema_of
+    from falcs_ros.training.start import fitted
 
     env = make_task(agent.schema.task, world, robot)
-    require_fit(agent.schema, schema_of(env, None))
-    played = []
-    with progress_bar("Scoring", count) as show:
-        for episode in episodes(
-            env, lambda perception: agent.act(perception, explore=False), count, seed
-        ):
-            played.append(episode)
-            show(len(played))
+    agent = fitted(agent, schema_of(env, None))
+    translator = Translator(agent.schema)
+
+    def policy(observation: Any) -> Any:
+        return translator.action(agent.act(translator.perception(observation), explore=False))
+
+    if agent.schema.task == "pet":
+        if picture is not None:
+            raise InputError("the pet has no paths to draw")
+        return score_lives(tracked(lives(env, policy, count, seed), "Scoring", count))
+    played = list(tracked(episodes(env, policy, count, seed), "Scoring", count))
     if picture is not None:
         from falcs_ros.report.pictures import save_world
 

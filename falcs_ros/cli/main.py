@@ -11,7 +11,7 @@ import click
 from falcs_ros import __version__
 from falcs_ros.base.errors import InputError
 
-COMMANDS = ("demo", "train", "eval", "sim", "rules", "world")
+COMMANDS = ("demo", "train", "eval", "sim", "rules", "chain", "merge", "rescore", "world")
 
 
 class _Refused(click.ClickException):

@@ -52,7 +52,9 @@ def command(
         )
     if model and not given("task"):
         del options["task"]
-    settings = parse(GraphSettings, {**options, "model": model or ""})
+    settings = parse(
+        GraphSettings, {**options, "model": model or "", "profile": given("profile") or ""}
+    )
     if not settings.steps:
         raise InputError("--steps must be at least 1")
     settings = replace(settings, task=task_of(settings))

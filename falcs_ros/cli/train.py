@@ -18,7 +18,8 @@ from falcs_ros.cli.common import (
 
 @click.command("train")
 @run_options
-@click.option("--from", "model", type=PATH, help="Go on from this model, in its task and profile.")
+@click.option("--from", "model", type=PATH, help="Go on from this model; by default in its task.")
+@click.option("--no-reward", is_flag=True, help="Only learn what actions do; see `falcs rescore`.")
 def command(
     task: str,
     world: str,
@@ -31,8 +32,11 @@ def command(
     overwrite: bool,
     as_json: bool,
     model: Path | None,
+    no_reward: bool,
 ) -> None:
     """Learn in the simulator, without ROS. Ctrl-C saves and stops."""
+    from gymnasium.wrappers import TransformReward
+
     from falcs_ros.envs import make_task
     from falcs_ros.fuzzy.model_file import load_model
     from falcs_ros.training.history import MODEL_FILE
@@ -47,8 +51,12 @@ def command(
             robot_for(saved, given("robot")),
         )
     env = make_task(task, world, robot)
+    if no_reward:
+        env = TransformReward(env, lambda _: 0.0)
     settings = read_settings(settings_file) if settings_file else {}
-    agent = start_agent(schema_of(env, None), model, given("profile"), settings, seed)
+    agent = start_agent(
+        schema_of(env, None), model, given("profile"), settings, seed, any_task=True
+    )
     in_place = model is not None and model.resolve() == (folder / MODEL_FILE).resolve()
     emit(train_with_progress(env, agent, steps, seed, folder, in_place), as_json)
 

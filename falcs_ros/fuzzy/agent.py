@@ -2,16 +2,21 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from concurrent.futures import Executor
 from copy import deepcopy
 from typing import Any, ClassVar
 
 import numpy as np
 
-from falcs_ros.base.errors import InputError
+from falcs_ros.base.errors import InputError, blamed_on
 from falcs_ros.fuzzy.population import Population
 from falcs_ros.fuzzy.schema import Array, Schema
 from falcs_ros.fuzzy.transition import Transition
+from falcs_ros.fuzzy.wishes import actable_granules, desired_perception
+
+# From a perception, an action and the next perception: the reward, and whether that is an ending.
+RewardFunction = Callable[[Array, Array, Array], tuple[float, bool]]
 
 _LARGEST_REWARD = 1e15
 
@@ -28,6 +33,21 @@ class Agent(ABC):
         self.rng = rng
         self.steps = 0
         self.executor: Executor | None = None
+        with blamed_on("desired"):
+            self.desired = desired_perception(settings.desired, schema)
+        if settings.selection == "desired_effect" and not settings.desired:
+            raise InputError("the selection desired_effect needs the setting 'desired'")
+        with blamed_on("disallowed"):
+            self._actable = actable_granules(settings.disallowed, schema)
+
+    @classmethod
+    def granulated(cls, schema: Schema, settings: Any) -> Schema:
+        """The schema with the action granules that this profile uses."""
+        return schema
+
+    def allowed(self, perceptions: Array) -> Array:
+        """The Actable Set: which granules may be taken. It broadcasts to [..., granule]."""
+        return self._actable
 
     def act(self, perception: Array, explore: bool = True) -> Array:
         """The action for one perception. With `explore` false, nothing in the agent changes."""
@@ -66,6 +86,18 @@ class Agent(ABC):
     @abstractmethod
     def anticipate(self, perceptions: Array, actions: Array) -> Array:
         """The perception expected after an action, or after each of a batch."""
+
+    @abstractmethod
+    def influence(self) -> Array:
+        """How much each classifier sways decisions."""
+
+    @abstractmethod
+    def inherit(self, sources: list[Any]) -> None:
+        """Take over the rules of agents of this profile, matching inputs by name."""
+
+    @abstractmethod
+    def take_reward(self, reward: RewardFunction) -> None:
+        """Serve a new reward from what is already known, with no new steps."""
 
     @abstractmethod
     def state(self) -> dict[str, Array]:

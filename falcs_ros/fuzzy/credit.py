@@ -46,9 +46,10 @@ class Credit:
         later = self.values(payoff, next_degrees).clip(*self._bounds)
         return np.asarray(self._rewards + self._discounts * later, np.float32)
 
-    def sweep(self, ridge: Ridge, targets: Array, next_degrees: Array) -> Array:
+    def sweep(self, ridge: Ridge, targets: Array, next_degrees: Array, prior: Array) -> Array:
         """The payoff table after the settings' number of passes, starting from `targets`."""
-        payoff = ridge.fit(targets)
+        expected = ridge.predict(prior)
+        payoff = prior + ridge.fit(targets - expected)
         for _ in range(self._settings.sweeps - 1):
-            payoff = ridge.fit(self.targets(payoff, next_degrees))
-        return payoff
+            payoff = prior + ridge.fit(self.targets(payoff, next_degrees) - expected)
+        return np.asarray(payoff)

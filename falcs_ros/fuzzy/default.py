@@ -2,18 +2,19 @@
 
 import math
 from concurrent.futures import Future
-from dataclasses import fields
 
 import numpy as np
 
 from falcs_ros.base.errors import InputError
-from falcs_ros.fuzzy.agent import Agent
+from falcs_ros.fuzzy.agent import Agent, RewardFunction
+from falcs_ros.fuzzy.inheritance import inherited
+from falcs_ros.fuzzy.knowledge import Knowledge
 from falcs_ros.fuzzy.memory import Batch, Memory
 from falcs_ros.fuzzy.policy import Policy
 from falcs_ros.fuzzy.population import Population
-from falcs_ros.fuzzy.refit import Knowledge, refit
+from falcs_ros.fuzzy.refit import refit
 from falcs_ros.fuzzy.schema import Array, Schema
-from falcs_ros.fuzzy.selection import pick
+from falcs_ros.fuzzy.selection import exploratory, roulette
 from falcs_ros.fuzzy.settings import DefaultSettings
 from falcs_ros.fuzzy.transition import Transition
 
@@ -21,6 +22,7 @@ from falcs_ros.fuzzy.transition import Transition
 _EARLY_INTERVALS = ((500, 50), (1000, 100), (2500, 250))
 _COVERING_REFITS = (0, 3, 9)
 _CURIOUS_STEPS = 50
+_REFITS_FOR_A_NEW_REWARD = 10
 
 
 class DefaultAgent(Agent):
@@ -33,7 +35,7 @@ class DefaultAgent(Agent):
         self.memory = Memory(schema, settings.memory)
         self._refits = self._held_granule = self._held_steps = 0
         self._pending: Future[Knowledge] | None = None
-        self.adopt(Knowledge(Population.of_tables(((),), schema)))
+        self.adopt(Knowledge.blank(schema))
 
     @property
     def population(self) -> Population:
@@ -44,24 +46,59 @@ class DefaultAgent(Agent):
         self.policy = Policy(known, self.schema, self.settings)
 
     def decide(self, perceptions: Array) -> Array:
-        return self.policy.decide(perceptions)
+        return self.policy.decide(perceptions, self.allowed(perceptions), self.desired)
 
     def anticipate(self, perceptions: Array, actions: Array) -> Array:
         return self.policy.anticipate(perceptions, actions)
 
+    def influence(self) -> Array:
+        """How far a classifier lifts its granule over its condition's others, and how often it fires."""
+        payoff, experience = self.population.table("payoff"), self.population.table("experience")
+        firing = np.sqrt(experience.sum(axis=1, keepdims=True) + 1)
+        return np.ravel((payoff - payoff.mean(axis=1, keepdims=True)) * firing)
+
+    def inherit(self, sources: list["DefaultAgent"]) -> None:
+        known, batch = inherited(
+            self.schema, [(each.schema, each.known, each.memory.batch()) for each in sources]
+        )
+        self.memory = Memory(self.schema, self.settings.memory, batch)
+        self.adopt(known)
+
+    def take_reward(self, reward: RewardFunction) -> None:
+        batch = self.memory.batch()
+        if not len(batch.step):
+            raise InputError("the model remembers no steps to give a reward for")
+        steps = zip(batch.perception, batch.action, batch.next_perception, strict=True)
+        rewards, endings = np.array([reward(*step) for step in steps], np.float32).T
+        if not np.isfinite(rewards).all():
+            raise InputError("the reward function gave a number that is not finite")
+        batch = batch._replace(reward=rewards, terminal=batch.terminal | (endings > 0))
+        self.memory, self._pending = Memory(self.schema, self.settings.memory, batch), None
+        self.adopt(self.known.without_payoffs())
+        for number in range(_REFITS_FOR_A_NEW_REWARD):
+            self.adopt(refit(*self._job(cover=number == 0)))
+
     def _explore(self, perception: Array) -> Array:
-        if not self._held_steps:
-            if self.rng.random() >= self._exploration():
+        policy, allowed = self.policy, self.allowed(perception)
+        if not (self._held_steps and allowed[self._held_granule]):
+            exploring = self.rng.random() < self._exploration()
+            if not exploring and self.settings.selection != "roulette":
                 return self.decide(perception)
-            # What is anticipated least well is most worth a try.
-            doubt = 1 - self.policy.qualities(self.policy.matcher.degrees(perception))
-            self._held_granule = pick(doubt, self.rng)
-            self._held_steps = int(self.rng.integers(self.settings.hold)) + 1
+            quality = policy.qualities(policy.matcher.degrees(perception))
+            if exploring:
+                # What is anticipated least well is most worth a try.
+                self._held_granule = exploratory(allowed, self.rng, 1 - quality)
+                self._held_steps = int(self.rng.integers(self.settings.hold)) + 1
+            else:
+                votes, power = policy.votes(perception)[allowed], self.settings.roulette_power
+                (place,) = roulette(np.ones(1), quality[allowed], votes, power, self.rng)
+                self._held_granule, self._held_steps = int(np.flatnonzero(allowed)[place]), 1
         self._held_steps -= 1
         return np.array(self.schema.granules[self._held_granule])
 
     def _exploration(self) -> float:
-        if not self.known.typical_reward:
+        method = self.settings.selection
+        if method == "exploratory" or not (self.known.typical_reward or method == "desired_effect"):
             return 1.0
         floor = self.settings.exploration
         return floor + (1 - floor) * math.exp(-self.steps / _CURIOUS_STEPS)
@@ -80,9 +117,12 @@ class DefaultAgent(Agent):
         early = [interval for size, interval in _EARLY_INTERVALS if len(self.memory) <= size]
         return min([*early, self.settings.refit_interval])
 
+    def _job(self, cover: bool) -> tuple[Knowledge, Batch, Schema, DefaultSettings, int, bool]:
+        seed = int(self.rng.integers(2**63))
+        return self.known, self.memory.batch(), self.schema, self.settings, seed, cover
+
     def _refit(self) -> None:
-        seed, cover = int(self.rng.integers(2**63)), self._refits in _COVERING_REFITS
-        job = self.known, self.memory.batch(), self.schema, self.settings, seed, cover
+        job = self._job(cover=self._refits in _COVERING_REFITS)
         self._refits += 1
         if self.executor is None:
             self.adopt(refit(*job))
@@ -90,22 +130,11 @@ class DefaultAgent(Agent):
             self._pending = self.executor.submit(refit, *job)
 
     def state(self) -> dict[str, Array]:
-        found = {
-            each.name: np.array(getattr(self.known, each.name)) for each in fields(Knowledge)[1:]
-        }
         counters = np.array([self._refits, self._held_granule, self._held_steps])
-        return {**found, "counters": counters, **self.memory.batch()._asdict()}
+        return {**self.known.state(), "counters": counters, **self.memory.batch()._asdict()}
 
     def restore(self, population: Population, state: dict[str, Array]) -> None:
-        grid = Population.of_tables(population.conditions, self.schema)
-        if not all(
-            np.array_equal(getattr(grid, name), getattr(population, name))
-            for name in ("condition", "granule")
-        ):
-            raise InputError("the classifiers are not one for each condition and granule")
         batch = Batch._make(state[name] for name in Batch._fields)
         self.memory = Memory(self.schema, self.settings.memory, batch)
         self._refits, self._held_granule, self._held_steps = state["counters"].tolist()
-        self.adopt(
-            Knowledge(population, *(state[each.name].item() for each in fields(Knowledge)[1:]))
-        )
+        self.adopt(Knowledge.restored(population, state, self.schema))

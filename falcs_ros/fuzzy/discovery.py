@@ -21,14 +21,23 @@ class Discovery:
     """One round. `targets` has a row for each transition: its payoff, then each input's change."""
 
     def __init__(
-        self, conditions: list[Condition], ridge: Ridge, targets: Array, settings: DefaultSettings
+        self,
+        conditions: list[Condition],
+        ridge: Ridge,
+        targets: Array,
+        prior: Array,
+        settings: DefaultSettings,
     ) -> None:
         self._conditions = conditions
+        self._given = {each for each, row in zip(conditions, prior, strict=True) if row.any()}
         self._ridge = ridge
         self._settings = settings
+        targets[:, 0] -= ridge.predict(prior)
         self._coefficients = ridge.coefficients(targets)
         self._table = ridge.table(self._coefficients)
         errors = targets - ridge.predict(self._table)
+        self._table[..., 0] += prior
+        self._coefficients[..., 0] += np.linalg.pinv(ridge.design.basis) @ prior.T
         inputs = targets.shape[1] - 1
         weights = np.sqrt([1, *[settings.effect_weight / inputs] * inputs]) / spread(errors)
         self._weights = weights.astype(np.float32)
@@ -101,7 +110,12 @@ class Discovery:
         ):
             general, specific = sorted((conditions[first], conditions[second]), key=len)
             nested = {term.input for term in general} <= {term.input for term in specific}
-            if general and nested and general in kept and specific in kept:
+            if (
+                general
+                and nested
+                and {general, specific} <= kept.keys()
+                and specific not in self._given
+            ):
                 kept[general] += kept.pop(specific)
         if len(kept) > room:
             losses = dict(

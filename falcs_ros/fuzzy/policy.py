@@ -3,9 +3,16 @@
 import numpy as np
 
 from falcs_ros.fuzzy.conditions import Matcher
-from falcs_ros.fuzzy.refit import Knowledge
+from falcs_ros.fuzzy.knowledge import Knowledge
 from falcs_ros.fuzzy.schema import Array, Schema
-from falcs_ros.fuzzy.selection import blend, centre_of_gravity, neighbours
+from falcs_ros.fuzzy.selection import (
+    best_known,
+    blend,
+    centre_of_gravity,
+    desired_effect,
+    max_qr,
+    neighbours,
+)
 from falcs_ros.fuzzy.settings import DefaultSettings
 
 # High enough that sensor noise redraws the whim, so that no loop repeats exactly.
@@ -25,6 +32,7 @@ class Policy:
         self._turning = schema.granules @ np.array(
             [each.flips for each in schema.outputs] or [False]
         )
+        self._specific = np.array([bool(each) for each in population.conditions])
         self._near = neighbours(schema) if schema.outputs else None
 
     def qualities(self, degrees: Array) -> Array:
@@ -49,19 +57,43 @@ class Policy:
         payoffs = degrees @ self.payoff
         return np.asarray(sum(self.leanings(perceptions, degrees, payoffs).values(), payoffs))
 
-    def command(self, votes: Array, winner: Array) -> Array:
-        granules = self._schema.granules
-        if self._near is None:
-            return np.asarray(granules[winner]).copy()
-        return centre_of_gravity(
-            blend(votes, winner, self._near, self._settings.blending), granules
-        )
+    def winner(self, perceptions: Array, votes: Array, allowed: Array, desired: Array) -> Array:
+        """The granule that the settings' selection method takes, chance aside."""
+        method = self._settings.selection
+        if method == "desired_effect":
+            gaps = self._schema.change(np.nan_to_num(desired), self.outcomes(perceptions))
+            return desired_effect(np.where(allowed[..., None], gaps, np.inf), 0 * desired)[..., 0]
+        if method == "best_known":
+            # The unconditional rule matches everything and knows nothing in particular.
+            degrees = self.matcher.degrees(perceptions) * self._specific
+            votes = self.payoff[best_known(degrees)[..., 0]]
+        return max_qr(np.where(allowed, votes, -np.inf))[..., 0]
 
-    def decide(self, perceptions: Array) -> Array:
+    def weights(self, votes: Array, winner: Array, allowed: Array) -> Array:
+        """Each granule's share of the command."""
+        alone = np.arange(votes.shape[-1]) == winner[..., None]
+        if self._near is None or self._settings.selection != "max_qr":
+            return np.asarray(alone, float)
+        weights = blend(votes, winner, self._near, self._settings.blending) * allowed
+        if allowed.all():
+            return np.asarray(weights)
+        # A blend of allowed granules may yet lie on a forbidden one between them.
+        nearest = self._schema.nearest_granule(centre_of_gravity(weights, self._schema.granules))
+        safe = np.take_along_axis(np.broadcast_to(allowed, votes.shape), nearest[..., None], -1)
+        return np.where(safe, weights, alone)
+
+    def decide(self, perceptions: Array, allowed: Array, desired: Array) -> Array:
         votes = self.votes(perceptions)
-        return self.command(votes, votes.argmax(axis=-1))
+        winner = self.winner(perceptions, votes, allowed, desired)
+        return centre_of_gravity(self.weights(votes, winner, allowed), self._schema.granules)
+
+    def changes(self, perceptions: Array) -> Array:
+        """Indexed [..., granule, input]: the summed effects of the matching rules."""
+        return np.tensordot(self.matcher.degrees(perceptions), self._effect, 1)
+
+    def outcomes(self, perceptions: Array) -> Array:
+        return self._schema.moved(perceptions[..., None, :], self.changes(perceptions))
 
     def anticipate(self, perceptions: Array, actions: Array) -> Array:
-        changes = np.tensordot(self.matcher.degrees(perceptions), self._effect, 1)
-        change = (self._schema.granule_weights(actions)[..., None] * changes).sum(axis=-2)
-        return self._schema.moved(perceptions, change)
+        weights = self._schema.granule_weights(actions)[..., None]
+        return self._schema.moved(perceptions, (weights * self.changes(perceptions)).sum(axis=-2))

@@ -28,4 +28,4 @@ def new_agent(
     kind = PROFILES[plain_key(profile)]
     with blamed_on("settings"):
         checked: Any = parse(kind.Settings, settings or {})
-    return kind(schema, checked, np.random.default_rng(seed))
+    return kind(kind.granulated(schema, checked), checked, np.random.default_rng(seed))

@@ -3,14 +3,13 @@
 It touches nothing else, so it can run in another process while the robot drives.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from falcs_ros.fuzzy.conditions import Condition, Sample
 from falcs_ros.fuzzy.credit import Credit
 from falcs_ros.fuzzy.discovery import Discovery
 from falcs_ros.fuzzy.effects import fit_effects, quality_and_experience
+from falcs_ros.fuzzy.knowledge import Knowledge
 from falcs_ros.fuzzy.memory import Batch
 from falcs_ros.fuzzy.population import Population
 from falcs_ros.fuzzy.regression import Design, Ridge, action_basis, one_thread
@@ -22,19 +21,9 @@ from falcs_ros.fuzzy.variation import covering, random_conditions
 # Bounds the normal equations, which have a row for each condition and basis function.
 _MOST_COEFFICIENTS = 3000
 _COVERED_SHARE = 0.65
+_SHRINKAGE = 4
 # The rules feel unsafe below the first of these quantiles of payoff, and at ease above the second.
 _EASE = (0.15, 0.5)
-
-
-@dataclass(frozen=True)
-class Knowledge:
-    """All that a refit finds out, and all that a decision needs."""
-
-    population: Population
-    typical_reward: float = 0.0
-    uneasy_payoff: float = 0.0
-    easy_payoff: float = 0.0
-    mirroring: bool = False
 
 
 @one_thread()
@@ -69,22 +58,22 @@ def refit(
             offered = covering(batch.perception, schema)[: int(_COVERED_SHARE * capacity)]
             conditions += _uncovered(offered, conditions)
         ridge = Ridge(design, before.degrees(conditions), settings.ridge)
-        discovery = Discovery(conditions, ridge, np.column_stack([targets, changes]), settings)
+        outcomes = np.column_stack([targets, changes])
+        discovery = Discovery(conditions, ridge, outcomes, known.prior_of(conditions), settings)
         candidates = discovery.candidates(batch.perception, schema, rng)
-        recruits = discovery.recruits(candidates, before, schema if mirroring else None)[
-            : capacity // 2
-        ]
-        numerosity = discovery.survivors(numerosity, capacity - len(recruits)) | dict.fromkeys(
-            recruits, 1.0
-        )
+        recruits = discovery.recruits(candidates, before, schema if mirroring else None)
+        del recruits[capacity // 2 :]
+        # A merged population shrinks gently, so that new steps can make up for what goes.
+        room = max(capacity, len(old.conditions) - _SHRINKAGE) - len(recruits)
+        numerosity = discovery.survivors(numerosity, room) | dict.fromkeys(recruits, 1.0)
     elif len(numerosity) == 1:
-        numerosity |= dict.fromkeys(
-            random_conditions(capacity - 1, schema, settings.max_terms, rng), 1.0
-        )
+        drawn = random_conditions(capacity - 1, schema, settings.max_terms, rng)
+        numerosity |= dict.fromkeys(drawn, 1.0)
 
     final = tuple(numerosity)
     ridge = Ridge(design, before.degrees(final), settings.ridge)
-    payoff = credit.sweep(ridge, targets, after.degrees(final))
+    prior = known.prior_of(final)
+    payoff = credit.sweep(ridge, targets, after.degrees(final), prior)
     effect = fit_effects(ridge, final, changes)
     quality, experience = quality_and_experience(ridge, effect, changes)
     population = Population.of_tables(
@@ -97,7 +86,7 @@ def refit(
         numerosity=np.array(list(numerosity.values()))[:, None],
     )
     uneasy, easy = np.quantile((payoff.T @ ridge.degrees).max(axis=0), _EASE).tolist()
-    return Knowledge(population, credit.typical, uneasy, easy, mirroring)
+    return Knowledge(population, prior, credit.typical, uneasy, easy, mirroring)
 
 
 def _uncovered(offered: list[Condition], conditions: list[Condition]) -> list[Condition]:

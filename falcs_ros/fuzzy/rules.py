@@ -81,10 +81,7 @@ class Rules(Sequence[Rule]):
 
     def __init__(self, agent: Agent) -> None:
         self._schema, self._population = agent.schema, agent.population
-        payoff = self._population.table("payoff")
-        pull = (payoff - payoff.mean(axis=1, keepdims=True)).ravel()
-        firing = self._population.table("experience").sum(axis=1).repeat(payoff.shape[1])
-        self._order = np.argsort(-pull * np.sqrt(firing), kind="stable")
+        self._order = np.argsort(-agent.influence(), kind="stable")
 
     def __len__(self) -> int:
         return len(self._order)

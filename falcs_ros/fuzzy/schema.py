@@ -133,7 +133,8 @@ class Schema:
     def moved(self, perceptions: Array, change: Array) -> Array:
         """The inverse of `change`."""
         after = perceptions + change
-        after[..., self.wrapping] %= 1
+        angles = after[..., self.wrapping]
+        after[..., self.wrapping] = np.where(angles == 1, 1, angles % 1)
         return np.asarray(after.clip(0, 1))
 
     @cached_property
@@ -146,6 +147,21 @@ class Schema:
 
     def mirrored_actions(self, actions: Array) -> Array:
         return np.where([output.flips for output in self.outputs], -actions, actions)
+
+    def named(self, perception: Array) -> dict[str, float]:
+        """Each input in its own unit."""
+        return {
+            each.name: each.physical(value)
+            for each, value in zip(self.inputs, perception.tolist(), strict=True)
+        }
+
+    def named_action(self, action: Array) -> dict[str, float] | str:
+        if self.choices:
+            return self.choices[int(action[0])]
+        return {
+            each.name: each.physical(value)
+            for each, value in zip(self.outputs, action.tolist(), strict=True)
+        }
 
     def checked(self, perceptions: ArrayLike) -> Array:
         """A copy of one perception or of a batch, refused unless it fits and is finite."""

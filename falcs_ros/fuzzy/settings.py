@@ -1,12 +1,28 @@
-"""The settings of the `default` profile."""
+"""The settings that both profiles share, and those of `default`."""
 
 from dataclasses import dataclass
 
 from falcs_ros.base.settings import setting
 
+METHODS = ("max_qr", "best_known", "roulette", "desired_effect", "exploratory")
+
 
 @dataclass(frozen=True)
-class DefaultSettings:
+class SelectionSettings:
+    selection: str = setting(
+        "max_qr",
+        "How to choose; a frozen model takes max_qr for the two that use chance",
+        choices=METHODS,
+    )
+    roulette_power: float = setting(1.0, "How much the roulette wheel favours the strong", 0, 100)
+    desired: tuple[str, ...] = setting((), "What desired_effect seeks, as in ['hunger = 0']")
+    disallowed: tuple[str, ...] = setting(
+        (), "Actions never to take, as in ['speed > 0.3'] or [eat]"
+    )
+
+
+@dataclass(frozen=True)
+class DefaultSettings(SelectionSettings):
     discount: float = setting(0.95, "What a reward one step later is worth", 0, 0.9999)
     exploration: float = setting(0.2, "The chance of starting an exploratory action", 0, 1)
     hold: int = setting(2, "The longest that an exploratory action is held", 1, 1000, "steps")

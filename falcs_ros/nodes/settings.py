@@ -27,7 +27,7 @@ class LinkSettings(RobotSettings):
 @dataclass(frozen=True)
 class LearningSettings(LinkSettings):
     model: str = setting("", "The model file, resumed if it exists; by default under ~/.ros/falcs")
-    profile: str = setting("default", "The learner's profile, for a new model")
+    profile: str = setting("", "The learner's profile; by default the model's, or default")
     settings: str = setting("", "A YAML file of learner settings")
     learning: bool = setting(True, "Explore, learn and save; if false, only drive")
     history: str = setting("", "A CSV file that gets a row for each rewarded step")

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from falcs_ros.base.settings import setting
+from falcs_ros.fuzzy.schema import Array
+from falcs_ros.robot.perception import to_command
 from falcs_ros.robot.profile import RobotProfile
 
 
@@ -62,3 +64,17 @@ class Rewards:
             return Outcome(settings.reached_reward, False, True)
         progress = settings.progress_gain * (distance_before - distance)
         return Outcome(progress + settings.step_reward, False, False)
+
+    def observed(self, before: Array, action: Array, after: Array) -> tuple[float, bool]:
+        """The reward, and whether it ends the episode, from perceptions alone.
+
+        They show neither contact nor the speed really made, so the command stands for that.
+        """
+        robot, count = self.robot, len(self.robot.sensors)
+        was, nearest = (float(each[:count].min()) * robot.max_range for each in (before, after))
+        if len(after) == count:
+            outcome = self.avoid(was, nearest, to_command(robot, action)[0], False)
+        else:
+            distances = (float(each[count]) * robot.goal_range for each in (before, after))
+            outcome = self.goal(next(distances), next(distances), nearest, False)
+        return outcome.reward, outcome.collision or outcome.reached

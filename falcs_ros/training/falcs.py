@@ -1,6 +1,6 @@
 """`FALCS`: the learner for any Gymnasium task, in the shape of Stable-Baselines3."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -9,15 +9,18 @@ from numpy.typing import ArrayLike
 
 from falcs_ros.base.errors import InputError, blamed_on
 from falcs_ros.fuzzy.agent import Agent
+from falcs_ros.fuzzy.chaining import Chain, chain_forward, search_backward
+from falcs_ros.fuzzy.merging import merged
 from falcs_ros.fuzzy.model_file import load_model, save_model
 from falcs_ros.fuzzy.profiles import new_agent
 from falcs_ros.fuzzy.rules import Rules
 from falcs_ros.fuzzy.schema import Array
+from falcs_ros.fuzzy.wishes import desired_perception
 from falcs_ros.robot.profile import RobotProfile
 from falcs_ros.training.history import StepRecord
 from falcs_ros.training.loop import Loop
 from falcs_ros.training.spaces import Translator, schema_of
-from falcs_ros.training.start import require_fit
+from falcs_ros.training.start import fitted
 
 Robot = str | Path | RobotProfile | None
 
@@ -57,10 +60,24 @@ class FALCS:
         agent = load_model(path, settings)
         if env is not None:
             with blamed_on(path):
-                require_fit(agent.schema, schema_of(env, robot, agent.schema))
-        loaded = cls.__new__(cls)
-        loaded._wrap(agent, env, agent.steps)
-        return loaded
+                agent = fitted(agent, schema_of(env, robot, agent.schema), any_task=True)
+        return cls._around(agent, env)
+
+    @classmethod
+    def merge(
+        cls, *models: "FALCS", env: gym.Env[Any, Any] | None = None, robot: Robot = None
+    ) -> "FALCS":
+        """Join behaviours, matching inputs by name. Give `env` to go on learning."""
+        joined = merged([model.agent for model in models])
+        if env is not None:
+            joined = fitted(joined, schema_of(env, robot, joined.schema), any_task=True)
+        return cls._around(joined, env)
+
+    @classmethod
+    def _around(cls, agent: Agent, env: gym.Env[Any, Any] | None) -> "FALCS":
+        model = cls.__new__(cls)
+        model._wrap(agent, env, agent.steps)
+        return model
 
     def learn(
         self, total_timesteps: int, callback: Callable[[StepRecord], object] | None = None
@@ -86,6 +103,69 @@ class FALCS:
         """The best known action for an observation, or for each of a batch. Nothing is learnt."""
         perception = self._translator.perception(observation)
         return self._translator.action(self.agent.act(perception, explore=False)), None
+
+    def set_reward(
+        self, reward: Callable[[Array, Any, Array], float | tuple[float, bool]]
+    ) -> "FALCS":
+        """Serve a new reward with no new steps.
+
+        `reward(observation, action, next_observation)` returns it, or it and `terminated`.
+        """
+        translator = self._translator
+
+        def scaled(before: Array, action: Array, after: Array) -> tuple[float, bool]:
+            given = reward(
+                translator.observation(before),
+                translator.action(action),
+                translator.observation(after),
+            )
+            return given if isinstance(given, tuple) else (given, False)
+
+        self.agent.take_reward(scaled)
+        return self
+
+    def anticipate(self, observation: ArrayLike, action: ArrayLike) -> Array:
+        """The observation that the rules expect after an action, or after each of a batch."""
+        translator = self._translator
+        perception = self.agent.schema.checked(translator.perception(observation))
+        return translator.observation(
+            self.agent.anticipate(perception, translator.own_action(action))
+        )
+
+    def chain(
+        self,
+        observation: ArrayLike,
+        desired: Mapping[str, float],
+        depth: int = 40,
+        tolerance: float = 0.02,
+    ) -> Chain:
+        """Actions that are expected to bring these inputs, in their own units, to these values.
+
+        `tolerance` is a share of an input's range.
+        """
+        schema = self.agent.schema
+        start = schema.checked(self._translator.perception(observation))
+        return self._translated(
+            chain_forward(self.agent, start, desired_perception(desired, schema), depth, tolerance)
+        )
+
+    def causes(
+        self, observation: ArrayLike, depth: int = 1, tolerance: float = 0.02
+    ) -> list[Chain]:
+        """Each action that can lead to this observation, and from where."""
+        outcome = self.agent.schema.checked(self._translator.perception(observation))
+        return [
+            self._translated(each)
+            for each in search_backward(self.agent, outcome, depth, tolerance)
+        ]
+
+    def _translated(self, chain: Chain) -> Chain:
+        translator = self._translator
+        return Chain(
+            translator.observation(chain.perceptions),
+            translator.action(chain.actions),
+            chain.reached,
+        )
 
     def save(self, path: str | Path) -> None:
         save_model(self.agent, path)

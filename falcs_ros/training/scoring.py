@@ -1,7 +1,7 @@
 """Scores of a frozen policy, as docs/benchmarks.md defines them."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
@@ -52,10 +52,30 @@ def play(env: gym.Env[Any, Any], policy: Policy, seed: int) -> Episode:
     return Episode(*facts, None, math.nan, task.floor.coverage(path[:, :2]))
 
 
+def _seeds(count: int, seed: int) -> list[int]:
+    """Each episode has its own, so that every policy meets the same starts and goals."""
+    return list(np.random.SeedSequence([7, seed]).generate_state(count).tolist())
+
+
 def episodes(env: gym.Env[Any, Any], policy: Policy, count: int, seed: int) -> Iterator[Episode]:
-    """Each has a seed of its own, so that every policy meets the same starts and goals."""
-    for each in np.random.SeedSequence([7, seed]).generate_state(count).tolist():
-        yield play(env, policy, each)
+    return (play(env, policy, each) for each in _seeds(count, seed))
+
+
+def lives(
+    env: gym.Env[Any, Any], policy: Policy, count: int, seed: int
+) -> Iterator[tuple[int, bool]]:
+    """The pet's age at the end of each life, and whether it survived."""
+    for each in _seeds(count, seed):
+        observation, _ = env.reset(seed=each)
+        died = survived = False
+        while not (died or survived):
+            observation, _, died, survived, info = env.step(policy(observation))
+        yield info["age"], survived
+
+
+def score_lives(lived: Iterable[tuple[int, bool]]) -> dict[str, float]:
+    lifetime, survived = np.mean(list(lived), axis=0).tolist()
+    return {"lifetime": lifetime, "survived": survived}
 
 
 def score(played: Sequence[Episode]) -> dict[str, float]:

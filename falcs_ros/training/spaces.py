@@ -125,3 +125,20 @@ class Translator:
                 *action.shape[:-1], *schema.action_shape
             )
         return action.astype(np.float32)
+
+    def observation(self, perception: Array) -> Array:
+        """The inverse of `perception`."""
+        values = self._low + perception * self._span if self._scaled else perception
+        return values.reshape(*perception.shape[:-1], *self._shape)
+
+    def own_action(self, action: ArrayLike) -> Array:
+        """The inverse of `action`."""
+        schema, values = self._schema, np.asarray(action, dtype=float)
+        if schema.choices:
+            return values[..., None] - schema.first_choice
+        if not self._scaled:
+            return values
+        values = values.reshape(*values.shape[: values.ndim - len(schema.action_shape)], -1)
+        return np.asarray(
+            2 * (values - self._action_low) / (self._action_high - self._action_low) - 1
+        )

@@ -1,12 +1,14 @@
 """The agent that a run starts with: a new one, or a saved one that fits the task."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from falcs_ros.base.errors import InputError, blamed_on
 from falcs_ros.base.files import plain_key, read_yaml
 from falcs_ros.fuzzy.agent import Agent
+from falcs_ros.fuzzy.merging import merged
 from falcs_ros.fuzzy.model_file import load_model
 from falcs_ros.fuzzy.profiles import new_agent
 from falcs_ros.fuzzy.schema import Schema
@@ -30,26 +32,30 @@ def robot_for(saved: Schema, robot: str | None) -> str:
     return robot or saved.robot
 
 
-def require_fit(saved: Schema, wanted: Schema) -> None:
-    """Refuse a model whose rules would mean something else in this task."""
+def require_same_robot(saved: Schema, wanted: Schema) -> None:
     if plain_key(saved.robot) != plain_key(wanted.robot):
         had, has = (
             f"the robot '{each.robot}'" if each.robot else "no robot" for each in (saved, wanted)
         )
         raise InputError(f"the model was trained for {had}, and this task has {has}")
-    if saved.task != wanted.task:
+
+
+def fitted(agent: Agent, schema: Schema, any_task: bool = False) -> Agent:
+    """The agent, carried over by name if its robot has gained or lost a sensor, or the task is new."""
+    saved, wanted = agent.schema, agent.granulated(schema, agent.settings)
+    require_same_robot(saved, wanted)
+    if saved.task != wanted.task and not (any_task and saved.robot):
         raise InputError(
             f"the model was trained for the {saved.task or 'another'} task, not for {wanted.task or 'this one'}"
         )
-    for kind in ("inputs", "outputs", "choices"):
-        mine, theirs = getattr(saved, kind), getattr(wanted, kind)
-        if len(mine) != len(theirs):
-            raise InputError(f"the model has {len(mine)} {kind}, and this task has {len(theirs)}")
-        for one, other in zip(mine, theirs, strict=True):
-            if one != other:
-                raise InputError(
-                    f"the model's {kind} differ from this task's: {one} against {other}"
-                )
+    if replace(saved, robot=wanted.robot) == wanted:
+        return agent
+    if not saved.robot and len(saved.inputs) != len(wanted.inputs):
+        raise InputError(
+            f"the model has {len(saved.inputs)} inputs, and this task has {len(wanted.inputs)}"
+        )
+    with blamed_on("the model does not fit this task"):
+        return merged([agent], schema)
 
 
 def start_agent(
@@ -58,11 +64,13 @@ def start_agent(
     profile: str | None = None,
     settings: Mapping[str, Any] | None = None,
     seed: int | None = 0,
+    any_task: bool = False,
 ) -> Agent:
-    """With a model, `settings` replace its own, and it keeps its profile and its random state."""
+    """With a model, `settings` replace its own, and it keeps its random state."""
     if model is None:
         return new_agent(schema, profile or "default", settings, seed)
     agent = load_model(model, settings)
     with blamed_on(model):
-        require_fit(agent.schema, schema)
-    return agent
+        if profile and plain_key(profile) != agent.profile:
+            raise InputError(f"the model has the {agent.profile} profile, not {profile}")
+        return fitted(agent, schema, any_task)

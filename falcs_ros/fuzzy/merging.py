@@ -1,0 +1,47 @@
+"""Joining behaviours, and carrying a model over to other inputs (thesis, section 4.2.4)."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+from dataclasses import replace
+
+from falcs_ros.base.errors import InputError
+from falcs_ros.fuzzy.agent import Agent
+from falcs_ros.fuzzy.schema import Schema
+
+
+def merged(agents: Sequence[Agent], schema: Schema | None = None) -> Agent:
+    """One agent with the rules of all. The sources are left as they are.
+
+    Without a `schema`, it has every input of any of them, and the task and settings of the one
+    with the most inputs: of the last, among equals.
+    """
+    lead = max(reversed(agents), key=lambda agent: len(agent.schema.inputs))
+    if schema is None:
+        inputs = {each.name: each for agent in (lead, *agents) for each in agent.schema.inputs}
+        schema = replace(lead.schema, inputs=tuple(inputs.values()))
+        if len(inputs) > len(lead.schema.inputs):
+            schema = replace(schema, shape=())
+    schema = lead.granulated(schema, lead.settings)
+    for agent in agents:
+        if agent.profile != lead.profile:
+            raise InputError(f"a {agent.profile} model cannot be merged with a {lead.profile} one")
+        _require_same_meaning(agent.schema, schema)
+    joined = type(lead)(schema, lead.settings, deepcopy(lead.rng))
+    joined.steps = sum(agent.steps for agent in agents)
+    joined.inherit(list(agents))
+    return joined
+
+
+def _require_same_meaning(old: Schema, new: Schema) -> None:
+    if (old.outputs, old.choices) != (new.outputs, new.choices):
+        raise InputError("the actions differ, in their names, limits or granules")
+    inputs = {each.name: each for each in new.inputs}
+    if not inputs.keys() & old.names:
+        raise InputError("no input has the same name in both")
+    for each in old.inputs:
+        other = inputs.get(each.name, each)
+        if (each.low, each.high, each.unit) != (other.low, other.high, other.unit):
+            raise InputError(
+                f"'{each.name}' runs from {each.low:g} to {each.high:g} {each.unit} in one,"
+                f" and from {other.low:g} to {other.high:g} {other.unit} in the other"
+            )
