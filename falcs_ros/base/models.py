@@ -11,6 +11,7 @@ from falcs_ros.base.files import read_bytes, write_text
 
 FORMAT = "falcs_ros model"
 VERSION = 1
+MODEL_FILE = "model.json"
 MAX_MODEL_BYTES = 200_000_000
 
 
@@ -29,7 +30,9 @@ def write_model(path: Path, content: dict[str, Any]) -> None:
 
 @contextmanager
 def reading_model(path: Path) -> Iterator[dict[str, Any]]:
-    """Yields the file's content. Whatever then fails to fit is reported as damage to the file."""
+    """Yields the content of a model, or of a run's. What then fails to fit is reported as damage."""
+    if path.is_dir():
+        path = path / MODEL_FILE
     with blamed_on(path):
         content = read_bytes(path, MAX_MODEL_BYTES)
         try:

@@ -82,8 +82,9 @@ def claim_run_folder(out: Path | None, overwrite: bool) -> Path:
         stem = time.strftime("runs/%Y-%m-%d_%H%M%S")
         names = (Path(f"{stem}_{number}" if number > 1 else stem) for number in count(1))
         return next(name for name in names if not name.exists())
-    if out.exists() and not out.is_dir():
-        raise InputError(f"{out} is a file; --out takes a folder")
+    for part in (out, *out.parents):
+        if part.is_file():
+            raise InputError(f"{part} is a file; --out takes a folder")
     if not overwrite and any((out / name).exists() for name in (MODEL_FILE, HISTORY_FILE)):
         raise InputError(f"{out} already holds a run; choose another --out, or add --overwrite")
     return out

@@ -57,7 +57,10 @@ def command(
     agent = start_agent(
         schema_of(env, None), model, given("profile"), settings, seed, any_task=True
     )
-    in_place = model is not None and model.resolve() == (folder / MODEL_FILE).resolve()
+    in_place = model is not None and folder.resolve() / MODEL_FILE in (
+        model.resolve(),
+        model.resolve() / MODEL_FILE,
+    )
     emit(train_with_progress(env, agent, steps, seed, folder, in_place), as_json)
 
 
@@ -73,4 +76,7 @@ def train_with_progress(
                 show(done)
             return not stop.is_set()
 
-        return train(env, agent, steps, seed, folder, go_on, append)
+        result = train(env, agent, steps, seed, folder, go_on, append)
+    for notice in agent.notices:
+        click.echo(f"Noticed: {notice}", err=True)
+    return result

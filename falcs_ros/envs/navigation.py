@@ -8,6 +8,7 @@ from typing import Any
 import gymnasium as gym
 import numpy as np
 
+from falcs_ros.base.errors import InputError, unknown
 from falcs_ros.base.settings import parse
 from falcs_ros.fuzzy.schema import Array
 from falcs_ros.robot.perception import goal_polar, perceive, robot_schema, to_command
@@ -16,6 +17,8 @@ from falcs_ros.robot.rewards import Outcome, Rewards, RewardSettings
 from falcs_ros.sim.floor import Floor
 from falcs_ros.sim.simulator import Faults, Simulator
 from falcs_ros.sim.world import World, load_world
+
+_PLACES = {"start": 3, "goal": 2}
 
 
 class NavigationEnv(gym.Env[Array, Array]):
@@ -49,13 +52,29 @@ class NavigationEnv(gym.Env[Array, Array]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
         super().reset(seed=seed)
-        options = options or {}
+        options = self._checked(options) if options else {}
         self.simulator.reseed(self.np_random)
         self.simulator.place(
             options["start"] if "start" in options else self.floor.start(self.np_random)
         )
         self._steps = 0
         return self._begin(options), {}
+
+    def _checked(self, options: dict[str, Any]) -> dict[str, Any]:
+        for name, place in options.items():
+            if name not in _PLACES:
+                raise unknown("option", name, _PLACES)
+            if np.shape(place) != (_PLACES[name],) or not np.isfinite(place).all():
+                raise InputError(f"the {name} must be {_PLACES[name]} numbers, not {place}")
+            room = self.robot.radius if name == "start" else 1e-9
+            if (
+                self.world.clearance(
+                    np.array([place[0]], float), np.array([place[1]], float), room
+                )[0]
+                < room
+            ):
+                raise InputError(f"the {name} {tuple(place)} is not on free floor")
+        return options
 
     def step(self, action: Array) -> tuple[Array, float, bool, bool, dict[str, Any]]:
         if self._steps is None:

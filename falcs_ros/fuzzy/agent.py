@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Executor
 from copy import deepcopy
@@ -33,6 +34,8 @@ class Agent(ABC):
         self.rng = rng
         self.steps = 0
         self.executor: Executor | None = None
+        # What the agent has lately found changed in its task, in words.
+        self.notices: deque[str] = deque(maxlen=100)
         with blamed_on("desired"):
             self.desired = desired_perception(settings.desired, schema)
         if settings.selection == "desired_effect" and not settings.desired:

@@ -71,7 +71,7 @@ def search_backward(agent: Agent, outcome: Array, depth: int, tolerance: float) 
             guess = schema.moved(
                 guess, 0.7 * schema.change(agent.anticipate(guess, actions), path[0])
             )
-        errors = np.abs(schema.change(agent.anticipate(guess, actions), path[0])).max(axis=1)
+        errors = np.abs(schema.change(agent.anticipate(guess, actions), path[0])).mean(axis=1)
         sound &= (errors <= tolerance) & np.broadcast_to(
             agent.allowed(guess), (len(actions),) * 2
         ).diagonal()

@@ -7,12 +7,13 @@ import numpy as np
 
 from falcs_ros.base.errors import InputError
 from falcs_ros.fuzzy.agent import Agent, RewardFunction
+from falcs_ros.fuzzy.change import Change
 from falcs_ros.fuzzy.inheritance import inherited
 from falcs_ros.fuzzy.knowledge import Knowledge
 from falcs_ros.fuzzy.memory import Batch, Memory
 from falcs_ros.fuzzy.policy import Policy
 from falcs_ros.fuzzy.population import Population
-from falcs_ros.fuzzy.refit import refit
+from falcs_ros.fuzzy.refit import relearn, review
 from falcs_ros.fuzzy.schema import Array, Schema
 from falcs_ros.fuzzy.selection import exploratory, roulette
 from falcs_ros.fuzzy.settings import DefaultSettings
@@ -22,7 +23,6 @@ from falcs_ros.fuzzy.transition import Transition
 _EARLY_INTERVALS = ((500, 50), (1000, 100), (2500, 250))
 _COVERING_REFITS = (0, 3, 9)
 _CURIOUS_STEPS = 50
-_REFITS_FOR_A_NEW_REWARD = 10
 
 
 class DefaultAgent(Agent):
@@ -34,7 +34,8 @@ class DefaultAgent(Agent):
         super().__init__(schema, settings, rng)
         self.memory = Memory(schema, settings.memory)
         self._refits = self._held_granule = self._held_steps = 0
-        self._pending: Future[Knowledge] | None = None
+        self._pending: Future[tuple[Knowledge, Change | None]] | None = None
+        self._last_notice = ""
         self.adopt(Knowledge.blank(schema))
 
     @property
@@ -74,9 +75,7 @@ class DefaultAgent(Agent):
             raise InputError("the reward function gave a number that is not finite")
         batch = batch._replace(reward=rewards, terminal=batch.terminal | (endings > 0))
         self.memory, self._pending = Memory(self.schema, self.settings.memory, batch), None
-        self.adopt(self.known.without_payoffs())
-        for number in range(_REFITS_FOR_A_NEW_REWARD):
-            self.adopt(refit(*self._job(cover=number == 0)))
+        self.adopt(relearn(self.known, batch, self.schema, self.settings, self._seed()))
 
     def _explore(self, perception: Array) -> Array:
         policy, allowed = self.policy, self.allowed(perception)
@@ -109,7 +108,7 @@ class DefaultAgent(Agent):
             self._held_steps = 0
         if self._pending is not None and self._pending.done():
             finished, self._pending = self._pending, None
-            self.adopt(finished.result())
+            self._conclude(*finished.result())
         if self._pending is None and self.steps % self._interval() == 0:
             self._refit()
 
@@ -117,17 +116,27 @@ class DefaultAgent(Agent):
         early = [interval for size, interval in _EARLY_INTERVALS if len(self.memory) <= size]
         return min([*early, self.settings.refit_interval])
 
-    def _job(self, cover: bool) -> tuple[Knowledge, Batch, Schema, DefaultSettings, int, bool]:
-        seed = int(self.rng.integers(2**63))
-        return self.known, self.memory.batch(), self.schema, self.settings, seed, cover
+    def _seed(self) -> int:
+        return int(self.rng.integers(2**62))
 
     def _refit(self) -> None:
-        job = self._job(cover=self._refits in _COVERING_REFITS)
+        cover = self._refits in _COVERING_REFITS
+        job = self.known, self.memory.batch(), self.schema, self.settings, self._seed(), cover
         self._refits += 1
         if self.executor is None:
-            self.adopt(refit(*job))
+            self._conclude(*review(*job))
         else:
-            self._pending = self.executor.submit(refit, *job)
+            self._pending = self.executor.submit(review, *job)
+
+    def _conclude(self, known: Knowledge, change: Change | None) -> None:
+        self.adopt(known)
+        if change and change.alters_memory:
+            self.memory = Memory(
+                self.schema, self.settings.memory, change.applied(self.memory.batch())
+            )
+        if change and (change.alters_memory or change.description != self._last_notice):
+            self.notices.append(f"since about step {change.step}, {change.description}")
+        self._last_notice = change.description if change else ""
 
     def state(self) -> dict[str, Array]:
         counters = np.array([self._refits, self._held_granule, self._held_steps])

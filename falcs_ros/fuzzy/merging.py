@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import replace
+from typing import Any
+
+import numpy as np
 
 from falcs_ros.base.errors import InputError
 from falcs_ros.fuzzy.agent import Agent
@@ -33,13 +36,13 @@ def merged(agents: Sequence[Agent], schema: Schema | None = None) -> Agent:
 
 
 def _require_same_meaning(old: Schema, new: Schema) -> None:
-    if (old.outputs, old.choices) != (new.outputs, new.choices):
-        raise InputError("the actions differ, in their names, limits or granules")
+    if old.choices != new.choices or not np.array_equal(old.granules, new.granules):
+        raise InputError("the actions differ")
     inputs = {each.name: each for each in new.inputs}
     if not inputs.keys() & old.names:
         raise InputError("no input has the same name in both")
-    for each in old.inputs:
-        other = inputs.get(each.name, each)
+    pairs: list[Any] = [(each, inputs.get(each.name, each)) for each in old.inputs]
+    for each, other in (*pairs, *zip(old.outputs, new.outputs, strict=True)):
         if (each.low, each.high, each.unit) != (other.low, other.high, other.unit):
             raise InputError(
                 f"'{each.name}' runs from {each.low:g} to {each.high:g} {each.unit} in one,"

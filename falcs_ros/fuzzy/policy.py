@@ -95,5 +95,5 @@ class Policy:
         return self._schema.moved(perceptions[..., None, :], self.changes(perceptions))
 
     def anticipate(self, perceptions: Array, actions: Array) -> Array:
-        weights = self._schema.granule_weights(actions)[..., None]
-        return self._schema.moved(perceptions, (weights * self.changes(perceptions)).sum(axis=-2))
+        weights = self._schema.granule_weights(actions)[..., None, :]
+        return self._schema.moved(perceptions, (weights @ self.changes(perceptions))[..., 0, :])

@@ -5,15 +5,17 @@ It touches nothing else, so it can run in another process while the robot drives
 
 import numpy as np
 
-from falcs_ros.fuzzy.conditions import Condition, Sample
-from falcs_ros.fuzzy.credit import Credit
+from falcs_ros.fuzzy.change import Change, detect, without_silent_inputs
+from falcs_ros.fuzzy.conditions import Condition
 from falcs_ros.fuzzy.discovery import Discovery
 from falcs_ros.fuzzy.effects import fit_effects, quality_and_experience
 from falcs_ros.fuzzy.knowledge import Knowledge
 from falcs_ros.fuzzy.memory import Batch
+from falcs_ros.fuzzy.policy import Policy
 from falcs_ros.fuzzy.population import Population
-from falcs_ros.fuzzy.regression import Design, Ridge, action_basis, one_thread
-from falcs_ros.fuzzy.schema import Schema
+from falcs_ros.fuzzy.regression import Ridge, one_thread
+from falcs_ros.fuzzy.replay import Replay
+from falcs_ros.fuzzy.schema import Array, Schema
 from falcs_ros.fuzzy.settings import DefaultSettings
 from falcs_ros.fuzzy.symmetry import looks_symmetric
 from falcs_ros.fuzzy.variation import covering, random_conditions
@@ -22,11 +24,38 @@ from falcs_ros.fuzzy.variation import covering, random_conditions
 _MOST_COEFFICIENTS = 3000
 _COVERED_SHARE = 0.65
 _SHRINKAGE = 4
+_REFITS_TO_RELEARN = 10
 # The rules feel unsafe below the first of these quantiles of payoff, and at ease above the second.
 _EASE = (0.15, 0.5)
 
 
 @one_thread()
+def review(
+    known: Knowledge,
+    batch: Batch,
+    schema: Schema,
+    settings: DefaultSettings,
+    seed: int,
+    cover: bool,
+) -> tuple[Knowledge, Change | None]:
+    """A refit, after a check that the robot is still the one that is remembered."""
+    change = detect(Policy(known, schema, settings), batch, schema) if settings.adapting else None
+    if change and change.alters_memory:
+        return relearn(known, change.applied(batch), schema, settings, seed), change
+    return refit(known, batch, schema, settings, seed, cover), change
+
+
+@one_thread()
+def relearn(
+    known: Knowledge, batch: Batch, schema: Schema, settings: DefaultSettings, seed: int
+) -> Knowledge:
+    """Payoffs from nothing, for a memory that has been rewritten."""
+    known = known.without_payoffs()
+    for number in range(_REFITS_TO_RELEARN):
+        known = refit(known, batch, schema, settings, seed + number, cover=number == 0)
+    return known
+
+
 def refit(
     known: Knowledge,
     batch: Batch,
@@ -37,47 +66,24 @@ def refit(
 ) -> Knowledge:
     """`cover` offers the population a new division of the values seen of each input."""
     rng = np.random.default_rng(seed)
+    if settings.adapting and schema.robot:
+        batch = without_silent_inputs(batch)
     mirroring = settings.mirroring and looks_symmetric(batch, schema)
     if mirroring:
         batch = batch.joined(batch.mirrored(schema))
-    granule = schema.nearest_granule(batch.action)
-    order = np.argsort(granule, kind="stable")
-    batch = batch.rows(order)
-    design = Design(granule[order], action_basis(schema, settings.smoothing))
-    before, after = Sample(batch.perception, schema), Sample(batch.next_perception, schema)
-    changes = schema.change(batch.perception, batch.next_perception)
-    credit = Credit(batch, settings)
-
+    replay = Replay(batch, schema, settings)
     old = known.population
-    targets = credit.targets(old.table("payoff"), after.degrees(old.conditions))
-    numerosity = dict(zip(old.conditions, old.table("numerosity")[:, 0], strict=True))
-    capacity = min(settings.max_conditions, _MOST_COEFFICIENTS // design.basis.shape[1])
-    if settings.discovery:
-        conditions = list(old.conditions)
-        if cover:
-            offered = covering(batch.perception, schema)[: int(_COVERED_SHARE * capacity)]
-            conditions += _uncovered(offered, conditions)
-        ridge = Ridge(design, before.degrees(conditions), settings.ridge)
-        outcomes = np.column_stack([targets, changes])
-        discovery = Discovery(conditions, ridge, outcomes, known.prior_of(conditions), settings)
-        candidates = discovery.candidates(batch.perception, schema, rng)
-        recruits = discovery.recruits(candidates, before, schema if mirroring else None)
-        del recruits[capacity // 2 :]
-        # A merged population shrinks gently, so that new steps can make up for what goes.
-        room = max(capacity, len(old.conditions) - _SHRINKAGE) - len(recruits)
-        numerosity = discovery.survivors(numerosity, room) | dict.fromkeys(recruits, 1.0)
-    elif len(numerosity) == 1:
-        drawn = random_conditions(capacity - 1, schema, settings.max_terms, rng)
-        numerosity |= dict.fromkeys(drawn, 1.0)
+    targets = replay.credit.targets(old.table("payoff"), replay.after.degrees(old.conditions))
+    numerosity = _next_conditions(known, replay, targets, schema, settings, rng, cover, mirroring)
+    conditions = tuple(numerosity)
+    ridge = Ridge(replay.design, replay.before.degrees(conditions), settings.ridge)
+    effect = fit_effects(ridge, conditions, replay.changes)
+    quality, experience = quality_and_experience(ridge, effect, replay.changes)
+    prior = known.prior_of(conditions)
+    payoff = replay.credit.sweep(ridge, targets, replay.after.degrees(conditions), prior)
 
-    final = tuple(numerosity)
-    ridge = Ridge(design, before.degrees(final), settings.ridge)
-    prior = known.prior_of(final)
-    payoff = credit.sweep(ridge, targets, after.degrees(final), prior)
-    effect = fit_effects(ridge, final, changes)
-    quality, experience = quality_and_experience(ridge, effect, changes)
     population = Population.of_tables(
-        final,
+        conditions,
         schema,
         effect=effect,
         payoff=payoff,
@@ -86,7 +92,39 @@ def refit(
         numerosity=np.array(list(numerosity.values()))[:, None],
     )
     uneasy, easy = np.quantile((payoff.T @ ridge.degrees).max(axis=0), _EASE).tolist()
-    return Knowledge(population, prior, credit.typical, uneasy, easy, mirroring)
+    return Knowledge(population, prior, replay.credit.typical, uneasy, easy, mirroring)
+
+
+def _next_conditions(
+    known: Knowledge,
+    replay: Replay,
+    targets: Array,
+    schema: Schema,
+    settings: DefaultSettings,
+    rng: np.random.Generator,
+    cover: bool,
+    mirroring: bool,
+) -> dict[Condition, float]:
+    """The conditions of the next population, each with its numerosity."""
+    old, perceptions = known.population, replay.batch.perception
+    numerosity = dict(zip(old.conditions, old.table("numerosity")[:, 0], strict=True))
+    capacity = min(settings.max_conditions, _MOST_COEFFICIENTS // replay.design.basis.shape[1])
+    if not settings.discovery:
+        drawn = random_conditions(capacity - 1, schema, settings.max_terms, rng)
+        return numerosity if len(numerosity) > 1 else numerosity | dict.fromkeys(drawn, 1.0)
+    conditions = list(old.conditions)
+    if cover:
+        offered = covering(perceptions, schema)[: int(_COVERED_SHARE * capacity)]
+        conditions += _uncovered(offered, conditions)
+    ridge = Ridge(replay.design, replay.before.degrees(conditions), settings.ridge)
+    outcomes = np.column_stack([targets, replay.changes])
+    discovery = Discovery(conditions, ridge, outcomes, known.prior_of(conditions), settings)
+    candidates = discovery.candidates(perceptions, schema, rng)
+    recruits = discovery.recruits(candidates, replay.before, schema if mirroring else None)
+    del recruits[capacity // 2 :]
+    # A merged population shrinks gently, so that new steps can make up for what goes.
+    room = max(capacity, len(old.conditions) - _SHRINKAGE) - len(recruits)
+    return discovery.survivors(numerosity, room) | dict.fromkeys(recruits, 1.0)
 
 
 def _uncovered(offered: list[Condition], conditions: list[Condition]) -> list[Condition]:

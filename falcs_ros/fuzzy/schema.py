@@ -105,6 +105,16 @@ class Schema:
         return np.array([each.wraps for each in self.inputs])
 
     @cached_property
+    def alike(self) -> list[list[int]]:
+        """The inputs' indices, grouped by unit and range. One with no unit stands alone."""
+        groups: dict[object, list[int]] = {}
+        for index, each in enumerate(self.inputs):
+            groups.setdefault((each.unit, each.low, each.high) if each.unit else index, []).append(
+                index
+            )
+        return list(groups.values())
+
+    @cached_property
     def symmetric(self) -> bool:
         return all(each.mirror for each in self.inputs)
 

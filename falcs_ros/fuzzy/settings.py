@@ -45,6 +45,9 @@ class DefaultSettings(SelectionSettings):
     ridge: float = setting(3.0, "How hard payoffs and effects are pulled to zero", 1e-3, 1e6)
     smoothing: bool = setting(True, "Let a try of one granule inform its neighbours")
     mirroring: bool = setting(True, "Learn from each step's mirror image while the data allows it")
+    adapting: bool = setting(
+        True, "Watch the anticipations for a change in the robot, and adapt to it"
+    )
     discovery: bool = setting(True, "Find conditions; if false, they are drawn at random once")
     max_conditions: int = setting(120, "The most conditions in the population", 2, 1000)
     max_terms: int = setting(3, "The most inputs that one condition names", 1, 8)

@@ -35,20 +35,15 @@ def covering(perceptions: Array, schema: Schema) -> list[Condition]:
 
     Inputs with the same unit and range are pooled, which steadies the first estimates.
     """
-    kinds = [(each.unit, each.low, each.high) if each.unit else each.name for each in schema.inputs]
     ladders = []
-    for index, each in enumerate(schema.inputs):
-        if each.wraps:
-            centres = (0.5 + np.arange(_RING) / _RING) % 1
-            ladders.append([_term(index, centre, 1.4 / _RING, 1) for centre in centres])
-        elif kinds.index(kinds[index]) < index:
-            ladders.append(
-                [term._replace(input=index) for term in ladders[kinds.index(kinds[index])]]
-            )
-        else:
-            seen = perceptions[:, [kind == kinds[index] for kind in kinds]]
-            least, *levels = np.quantile(seen, (0, *_LEVELS))
-            ladders.append([_beyond(index, 0, level, least) for level in levels[::-1]])
+    for group in schema.alike:
+        least, *levels = np.quantile(perceptions[:, group], (0, *_LEVELS))
+        for index in group:
+            if schema.inputs[index].wraps:
+                centres = (0.5 + np.arange(_RING) / _RING) % 1
+                ladders.append([_term(index, centre, 1.4 / _RING, 1) for centre in centres])
+            else:
+                ladders.append([_beyond(index, 0, level, least) for level in levels[::-1]])
     rungs = range(max(map(len, ladders)))
     return [(ladder[rung],) for rung in rungs for ladder in ladders if rung < len(ladder)]
 
@@ -62,7 +57,7 @@ def random_conditions(
         return _term(int(rng.integers(len(schema.inputs))), rng.random(), rng.uniform(0.06, 1), 2)
 
     return [
-        condition_of(term() for _ in range(rng.integers(min(max_terms, 2)) + 1))
+        condition_of(term() for _ in range(rng.integers(max(1, max_terms - 2), max(2, max_terms))))
         for _ in range(count)
     ]
 

@@ -54,10 +54,12 @@ def run_simulation(
         if process.returncode not in (0, -signal.SIGTERM):
             raise InputError(f"{name} failed with status {process.returncode}; see above for why")
     collisions: Any = read_history(history)["collision"] if history.stat().st_size else []
+    population = load_model(model).population if model.exists() else None
     return {
         "steps": len(collisions),
         "collisions": int(sum(collisions)),
-        "rules": len(load_model(model).population) if model.exists() else 0,
+        "rules": len(population) if population else 0,
+        "conditions": len(population.conditions) if population else 0,
         "seconds": round(time.monotonic() - started, 3),
         "interrupted": bool(signals),
     }

@@ -1,6 +1,7 @@
 """Worlds and paths, drawn."""
 
 from collections.abc import Sequence
+from itertools import cycle
 from pathlib import Path
 
 from matplotlib.axes import Axes
@@ -13,6 +14,7 @@ from falcs_ros.sim.world import World
 from falcs_ros.training.scoring import Episode
 
 WALL, FLOOR, GOOD, BAD = "#46505a", "#f7f7f4", "#1f77b4", "#d62728"
+_COLOURS = (GOOD, "#2ca02c", "#9467bd", "#17becf", "#bcbd22", "#8c564b")
 
 
 def draw_world(axes: Axes, world: World) -> None:
@@ -25,10 +27,10 @@ def draw_world(axes: Axes, world: World) -> None:
     axes.set_title(world.name, parse_math=False)
 
 
-def draw_episode(axes: Axes, episode: Episode) -> None:
+def draw_episode(axes: Axes, episode: Episode, colour: str = GOOD) -> None:
     """A dot at the start, a star at the goal, and red if it ended badly."""
     failed = episode.collision or (episode.goal is not None and not episode.reached)
-    colour = BAD if failed else GOOD
+    colour = BAD if failed else colour
     axes.plot(
         *episode.path[:, :2].T, color=colour, linewidth=1.2, marker="o", markevery=[0], markersize=4
     )
@@ -50,6 +52,8 @@ def save_world(path: Path, world: World, played: Sequence[Episode] = ()) -> None
     )
     axes = figure.subplots()
     draw_world(axes, world)
-    for episode in played:
-        draw_episode(axes, episode)
+    for episode, colour in zip(played, cycle(_COLOURS)):
+        draw_episode(axes, episode, colour)
+    if played:
+        axes.set_xlabel("x (m)\nA dot is a start and a star a goal. A path that failed is red.")
     save_figure(figure, path)

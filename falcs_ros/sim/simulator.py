@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from falcs_ros.base.errors import InputError
 from falcs_ros.base.settings import setting
 from falcs_ros.fuzzy.schema import Array
 from falcs_ros.robot.perception import Pose
@@ -23,6 +24,7 @@ class Faults:
         0, "Each sensor reports from this many places further round", -128, 128
     )
     left_wheel: float = setting(1.0, "The left wheel's share of its commanded speed", 0, 2)
+    dead_sensor: int = setting(-1, "This sensor hears no echo; -1 for none", -1, 127)
 
 
 def rays_of(places: Array, directions: Array, min_range: float, max_range: float) -> Array:
@@ -69,6 +71,12 @@ class Simulator:
         )
         directions = np.radians(sensors[:, 2:] + self.robot.cone * np.array([0, -0.5, 0.5]))
         self._rays = rays_of(sensors[:, :2], directions, self.robot.min_range, self.robot.max_range)
+        if faults.dead_sensor >= len(sensors):
+            raise InputError(
+                f"dead_sensor: '{self.robot.name}' has sensors 0 to {len(sensors) - 1}"
+            )
+        if faults.dead_sensor >= 0:
+            self._rays[faults.dead_sensor, :, 4] = self.robot.max_range  # its least reading
 
     def reseed(self, rng: np.random.Generator) -> None:
         self.rng = rng

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from falcs_ros.base.errors import InputError
+from falcs_ros.base.models import MODEL_FILE as MODEL_FILE
 from falcs_ros.fuzzy.schema import Array
 
-MODEL_FILE = "model.json"
 HISTORY_FILE = "history.csv"
 
 

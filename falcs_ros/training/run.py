@@ -48,6 +48,8 @@ def train(
         "steps": done,
         "collisions": collisions,
         "rules": len(agent.population),
+        "conditions": len(agent.population.conditions),
         "seconds": seconds,
+        "interrupted": done < steps,
         "out": str(folder),
     }

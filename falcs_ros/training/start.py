@@ -16,7 +16,7 @@ from falcs_ros.robot.profile import builtin_robots
 
 
 def read_settings(path: str | Path) -> dict[str, Any]:
-    """A file of learner settings. They are checked when a profile takes them."""
+    """A file of learner settings. Their values are checked when a profile takes them."""
     with blamed_on(path):
         return read_yaml(Path(path))
 

@@ -113,9 +113,12 @@ def test_a_simulation_reaches_no_real_robot(lab):
 
         wheels = lab.listen(Twist, "/cmd_vel")
         simulated = lab.listen(Twist, "/sim/cmd_vel")
-        command = ["-m", "falcs_ros", "sim", "--steps", 300, "--out", lab.folder / "run"]
-        lab.finish(lab.python(*command, **lab_network))
-        assert simulated and not wheels
+        command = ["-m", "falcs_ros", "sim", "--steps", 10**6, "--out", lab.folder / "run"]
+        run = lab.python(*command, **lab_network)
+        lab.until(lambda: len(simulated) > 100)
+        run.send_signal(signal.SIGINT)
+        lab.finish(run)
+        assert not wheels
         assert not select([server, peer], [], [], 0)[0]
 
         # A node that is not confined does call on each of them.

@@ -1,0 +1,190 @@
+"""What each part of the default learner gains, and the thesis's uses of a model.
+
+python benchmarks/mechanisms.py [--seeds 5] [departures effects pet latent merging]
+"""
+
+import argparse
+from dataclasses import replace
+from statistics import fmean
+from unittest.mock import patch
+
+import numpy as np
+from gymnasium.wrappers import TransformReward
+from protocol import (
+    frozen,
+    in_parallel,
+    make,
+    print_table,
+    seeds,
+    summary,
+    training_world,
+    unseen_score,
+)
+
+from falcs_ros import FALCS
+from falcs_ros.envs.pet import PetEnv
+from falcs_ros.fuzzy import credit, refit
+from falcs_ros.sim.simulator import Faults
+from falcs_ros.training.scoring import lives, score_lives
+
+DEPARTURES = {
+    "Nothing": {},
+    "Discovery (random conditions)": {"discovery": False},
+    "Short conditions (random ones of 6 or 7 terms)": {"discovery": False, "max_terms": 8},
+    "Replayed credit (a memory of 100 steps)": {"memory": 100, "refit_interval": 100},
+    "Smooth payoffs": {"smoothing": False},
+    "Mirroring": {"mirroring": False},
+    "Compressed rewards": None,
+    "Wariness": {"wariness": 0},
+    "The margin for low quality": {"caution": 0},
+    "Roaming": {"roaming": 0},
+}
+
+
+def departure(name, seed):
+    settings = DEPARTURES[name]
+    with patch.object(
+        credit, "tamed", credit.tamed if settings is not None else lambda rewards, *_: rewards
+    ):
+        goal, avoid = (
+            FALCS(make(task, training_world(seed)), seed=seed, **settings or {})
+            for task in ("goal", "avoid")
+        )
+        goal.learn(2000), avoid.learn(5000)
+    return unseen_score("goal", frozen(goal), seed, each=10) | unseen_score(
+        "avoid", frozen(avoid), seed, each=1
+    )
+
+
+def departures(chosen):
+    rows = []
+    for name in DEPARTURES:
+        runs = in_parallel(departure, [(name, seed) for seed in chosen])
+        success, collisions, coverage = (
+            [run[key] for run in runs] for key in ("success", "collisions_per_km", "coverage")
+        )
+        rows.append(
+            [
+                name,
+                summary(success, style=".0%"),
+                summary(collisions, max, ".1f"),
+                summary(coverage, style=".0%"),
+            ]
+        )
+    print_table(
+        ["Switched off", "Goals, 2,000 steps", "Collisions per km, 5,000 steps", "Coverage"], rows
+    )
+
+
+def with_effects(shuffled, seed):
+    fit, rng = refit.fit_effects, np.random.default_rng(seed)
+
+    def fit_and_shuffle(*arguments):
+        effect = fit(*arguments)
+        return rng.permutation(effect.reshape(-1, effect.shape[-1])).reshape(effect.shape)
+
+    with patch.object(refit, "fit_effects", fit_and_shuffle if shuffled else fit):
+        env = make("goal", training_world(seed))
+        agent = FALCS(env, seed=seed).learn(5000)
+        sound = unseen_score("goal", frozen(agent), seed, each=10)["success"]
+
+        wish = {"selection": "desired_effect", "desired": ("goal_distance = 0", "goal_bearing = 0")}
+        seeker = type(agent.agent)(agent.agent.schema, replace(agent.agent.settings, **wish), rng)
+        seeker.restore(agent.agent.population, agent.agent.state())
+        sought = unseen_score("goal", seeker.decide, seed, each=10)["success"]
+
+        env.unwrapped.simulator.faults = Faults(swapped_motors=True)
+        agent.learn(2000)
+    recovered = unseen_score("goal", frozen(agent), seed, each=10, faults={"swapped_motors": True})
+    return sound, sought, recovered["success"]
+
+
+def effects(chosen):
+    rows = []
+    for shuffled in (False, True):
+        runs = in_parallel(with_effects, [(shuffled, seed) for seed in chosen])
+        rows.append(
+            [
+                "Shuffled" if shuffled else "As learnt",
+                *(summary(each, style=".0%") for each in zip(*runs, strict=True)),
+            ]
+        )
+    print_table(
+        [
+            "Effects",
+            "Goals, 5,000 steps",
+            "Goals by Desired Effect alone",
+            "Goals, 2,000 steps after the motor leads are swapped",
+        ],
+        rows,
+    )
+
+
+def one_pet(seed):
+    agent = FALCS(PetEnv(), seed=seed).learn(10_000)
+    return score_lives(lives(PetEnv(), frozen(agent), 60, seed))["survived"]
+
+
+def pet(chosen):
+    print_table(
+        ["Pet", "Lives of 1,000 steps"],
+        [["10,000 steps", summary(in_parallel(one_pet, [(seed,) for seed in chosen]))]],
+    )
+
+
+def one_latent(seed):
+    env = make("goal", training_world(seed))
+    agent = FALCS(TransformReward(env, lambda _: 0.0), seed=seed).learn(5000)
+    before = unseen_score("goal", frozen(agent), seed, each=2)["success"]
+    agent.set_reward(env.unwrapped.rewards.observed)
+    return before, unseen_score("goal", frozen(agent), seed)["success"]
+
+
+def latent(chosen):
+    columns = zip(*in_parallel(one_latent, [(seed,) for seed in chosen]), strict=True)
+    print_table(
+        ["No reward", "Goals", "Goals, once given the reward"],
+        [["5,000 steps", *map(summary, columns)]],
+    )
+
+
+def one_merging(merge, seed):
+    env = make("goal", training_world(seed))
+    agent = FALCS(env, seed=seed)
+    if merge:
+        avoider = FALCS(make("avoid", "env2"), seed=seed).learn(5000)
+        seeker = FALCS(make("goal", "env1"), seed=seed).learn(2000)
+        agent = FALCS.merge(avoider, seeker, env=env)
+    steps = []
+    agent.learn(1000, steps.append)
+    totals = [
+        sum(getattr(step, name) for step in steps) for name in ("reward", "reached", "collision")
+    ]
+    return *totals, 100 * unseen_score("goal", frozen(agent), seed, each=10)["success"]
+
+
+def merging(chosen):
+    rows = []
+    for name, merge in (("From scratch", False), ("Merged", True)):
+        runs = in_parallel(one_merging, [(merge, seed) for seed in chosen])
+        rows.append([name, *(f"{fmean(each):.1f}" for each in zip(*runs, strict=True))])
+    print_table(
+        [
+            "Means of the first 1,000 steps",
+            "Reward",
+            "Goals",
+            "Collisions",
+            "Then, % of unseen goals",
+        ],
+        rows,
+    )
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (departures, effects, pet, latent, merging)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=list(parts))
+    parser.add_argument("--seeds", type=int, default=5)
+    options = parser.parse_args()
+    for name in options.parts:
+        parts[name](seeds(options.seeds))
