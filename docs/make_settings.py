@@ -4,12 +4,14 @@ import math
 
 from falcs_ros.base.settings import REQUIRED, declarations
 from falcs_ros.fuzzy.settings import DefaultSettings
+from falcs_ros.fuzzy.thesis.settings import ThesisSettings
 from falcs_ros.robot.profile import RobotProfile, Sensor
 from falcs_ros.robot.rewards import RewardSettings
 from falcs_ros.sim.simulator import Faults
 
 SECTIONS = {
     "The `default` learner": DefaultSettings,
+    "The `thesis` learner": ThesisSettings,
     "A robot profile": RobotProfile,
     "A sensor of a profile": Sensor,
     "Rewards": RewardSettings,

@@ -11,7 +11,18 @@ import click
 from falcs_ros import __version__
 from falcs_ros.base.errors import InputError
 
-COMMANDS = ("demo", "train", "eval", "sim", "rules", "chain", "merge", "rescore", "world")
+COMMANDS = (
+    "demo",
+    "train",
+    "eval",
+    "sim",
+    "rules",
+    "chain",
+    "merge",
+    "rescore",
+    "world",
+    "experiments",
+)
 
 
 class _Refused(click.ClickException):

@@ -1,0 +1,1 @@
+"""The `thesis` profile: chapter 3 of the thesis, a module for each mechanism."""
