@@ -15,6 +15,9 @@ from falcs_ros.fuzzy.variation import Breeder
 
 _ALIKE = 0.998
 _RIVAL = 0.5
+# Errors are in standard deviations. They are capped, so that no rule is made for one crash alone.
+_OUTLIER = 2.5
+_SIGNIFICANT = 60.0
 
 
 class Discovery:
@@ -41,7 +44,7 @@ class Discovery:
         inputs = targets.shape[1] - 1
         weights = np.sqrt([1, *[settings.effect_weight / inputs] * inputs]) / spread(errors)
         self._weights = weights.astype(np.float32)
-        self._errors = errors * self._weights
+        self._errors = (errors * self._weights).clip(-_OUTLIER, _OUTLIER)
         self._overlap = (ridge.degrees @ ridge.degrees.T).astype(float)
 
     def candidates(
@@ -84,7 +87,7 @@ class Discovery:
         lengths = np.sqrt(sizes[:, 0]) / design.basis[0, 0] + 1e-9
         chosen: list[Condition] = []
         for _ in range(self._settings.recruits):
-            if not gains.any():
+            if gains.max() <= _SIGNIFICANT:
                 break
             best = int(gains.argmax())
             chosen += (
