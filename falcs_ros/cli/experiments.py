@@ -73,7 +73,8 @@ def command(
         runs = []
         with progress_bar(each, len(jobs)) as show:
             for name, run_seed in jobs:
-                runs.append(run_experiment(name, each, steps or STEPS[each], run_seed, settings))
+                length = steps or STEPS[each][name]
+                runs.append(run_experiment(name, each, length, run_seed, settings))
                 show(len(runs))
                 # After every run, so that a folder that cannot be written is found early.
                 found |= summary(runs)

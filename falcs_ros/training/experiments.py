@@ -21,7 +21,10 @@ from falcs_ros.training.spaces import schema_of
 
 WORLDS = ("env1", "env2", "env3", "env4")
 EXPERIMENTS = ("pet", *WORLDS, "goal")
-STEPS = {"thesis": 50_000, "default": 5000}
+STEPS = {
+    "thesis": dict.fromkeys(EXPERIMENTS, 40_000) | {"goal": 100_000},
+    "default": dict.fromkeys(EXPERIMENTS, 4000),
+}
 GOAL_LIMIT = 2000
 CENSUSES = 20
 _ROBOT = "p2dx"
