@@ -25,7 +25,7 @@ from falcs_ros import FALCS
 from falcs_ros.envs.pet import PetEnv
 from falcs_ros.fuzzy import credit, refit
 from falcs_ros.sim.simulator import Faults
-from falcs_ros.training.scoring import lives, score_lives
+from falcs_ros.training.scoring import episodes, lives, score, score_lives
 
 DEPARTURES = {
     "Nothing": {},
@@ -91,32 +91,28 @@ def with_effects(shuffled, seed):
         wish = {"selection": "desired_effect", "desired": ("goal_distance = 0", "goal_bearing = 0")}
         seeker = type(agent.agent)(agent.agent.schema, replace(agent.agent.settings, **wish), rng)
         seeker.restore(agent.agent.population, agent.agent.state())
-        sought = unseen_score("goal", seeker.decide, seed, each=10)["success"]
+        sought = score(list(episodes(make("goal", "env1"), seeker.decide, 100, seed)))["success"]
 
         env.unwrapped.simulator.faults = Faults(swapped_motors=True)
-        agent.learn(2000)
+        steps = []
+        agent.learn(2000, steps.append)
     recovered = unseen_score("goal", frozen(agent), seed, each=10, faults={"swapped_motors": True})
-    return sound, sought, recovered["success"]
+    return sound, sought, recovered["success"], sum(step.collision for step in steps)
 
 
 def effects(chosen):
     rows = []
     for shuffled in (False, True):
         runs = in_parallel(with_effects, [(shuffled, seed) for seed in chosen])
-        rows.append(
-            [
-                "Shuffled" if shuffled else "As learnt",
-                *(summary(each, style=".0%") for each in zip(*runs, strict=True)),
-            ]
-        )
+        *shares, collisions = zip(*runs, strict=True)
+        figures = [
+            *(summary(each, style=".0%") for each in shares),
+            summary(collisions, max, ".0f"),
+        ]
+        rows.append(["Shuffled" if shuffled else "As learnt", *figures])
+    after = ["Goals 2,000 steps after the motor leads are swapped", "Collisions in those steps"]
     print_table(
-        [
-            "Effects",
-            "Goals, 5,000 steps",
-            "Goals by Desired Effect alone",
-            "Goals, 2,000 steps after the motor leads are swapped",
-        ],
-        rows,
+        ["Effects", "Goals, 5,000 steps", "Goals in env1 by Desired Effect alone", *after], rows
     )
 
 

@@ -41,7 +41,7 @@ def frozen(agent):
 
 
 def in_parallel(function, jobs):
-    with ProcessPoolExecutor(min(os.cpu_count(), 4)) as pool:
+    with ProcessPoolExecutor(int(os.environ.get("JOBS") or min(os.cpu_count(), 4))) as pool:
         return list(pool.map(function, *zip(*jobs, strict=True)))
 
 

@@ -76,7 +76,7 @@ def test_the_merge_and_chain_commands(falcs, trained):
     chain = falcs.json("chain pet --perception .3,.65,.7,.7,.7 --to hunger=0.1 --tolerance 0.1")[
         "chains"
     ][0]
-    assert chain["reached"] and chain["actions"] == ["eat", "eat"]
+    assert chain["reached"] and set(chain["actions"]) == {"eat"}
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ WINDOW = 500
 _REFERENCE = 250
 _SIGNIFICANT = 5.0
 _FARTHEST_SHIFT = 4
-_ERROR_GROWTH = 3.0
+_ERROR_GROWTH = 2.5
 _SHORTEST_SILENCE = 300
 
 
@@ -48,10 +48,10 @@ def _relabelled(batch: Batch, order: Array, signs: Array | None) -> Batch:
 
 
 def _foresight(policy: Policy, batch: Batch, schema: Schema) -> tuple[Array, Array]:
-    """For each step, how many inputs moved the way that was expected, from -1 to 1; and the errors."""
+    """Indexed [step, input]: 1 if it moved the way that was expected and -1 if not; and the error."""
     expected = schema.change(batch.perception, policy.anticipate(batch.perception, batch.action))
     real = schema.change(batch.perception, batch.next_perception)
-    return (np.sign(expected) * np.sign(real)).mean(axis=1), np.abs(expected - real)
+    return np.sign(expected) * np.sign(real), np.abs(expected - real)
 
 
 def _reversals(schema: Schema) -> Iterator[Change]:
@@ -124,16 +124,17 @@ def detect(policy: Policy, batch: Batch, schema: Schema) -> Change | None:
         policy, batch.rows(older[:: len(older) // _REFERENCE + 1]), schema
     )
     now, errors = _foresight(policy, latest, schema)
+    # The inputs that are usually foreseen best are the best witnesses.
+    trust = usual.mean(axis=0).clip(0) ** 4
+    trust /= trust.sum() + 1e-9
 
-    found = None
-    if _onset(-now)[1] > 2:
-        found = _best(
-            _reversals(schema), lambda steps: _foresight(policy, steps, schema)[0], latest
-        )
+    found = _best(
+        _reversals(schema), lambda steps: _foresight(policy, steps, schema)[0] @ trust, latest
+    )
     found = found or _best(_shifts(schema), _habit(batch.rows(older), schema), latest)
     if found:
         return found
-    start, strength = _onset(-now)
+    start, strength = _onset(-now @ trust)
     if strength > 2 * _SIGNIFICANT and usual.mean() > 0.2:
         return Change("actions no longer do what they did", int(latest.step[start]), forget=True)
     silent = silent_inputs(batch)

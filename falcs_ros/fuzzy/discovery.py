@@ -17,7 +17,7 @@ _ALIKE = 0.998
 _RIVAL = 0.5
 # Errors are in standard deviations. They are capped, so that no rule is made for one crash alone.
 _OUTLIER = 2.5
-_SIGNIFICANT = 60.0
+_SIGNIFICANT = 35.0
 
 
 class Discovery:
