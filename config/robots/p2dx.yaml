@@ -1,6 +1,7 @@
 # Pioneer P2DX with both sonar rings. Metres, seconds and degrees; x is ahead and y is left.
 name: p2dx
 radius: 0.22
+tail: 0.04
 max_speed: 0.5
 max_turn_rate: 1.0
 max_range: 5.0

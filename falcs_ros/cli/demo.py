@@ -37,7 +37,7 @@ def command(steps: int, seed: int) -> None:
         return
 
     agent, picture = load_model(folder / MODEL_FILE), folder / "paths.png"
-    scores = evaluate(agent, _UNSEEN_WORLD, "p2dx", 100, seed, picture)
+    scores = evaluate(agent, _UNSEEN_WORLD, "p2dx", 100, seed, picture, rules_only=True)
     click.echo(
         f"\nIt learnt in {_WORLD} for {steps} steps, with {result['collisions']} collisions."
     )

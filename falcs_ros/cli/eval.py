@@ -37,7 +37,7 @@ _DRAWN_EPISODES = {"goal": 12, "avoid": 1}
     help="Episodes to score.",
 )
 @seed_option
-@click.option("--rules-only", is_flag=True, help="Score the rules with no help.")
+@click.option("--rules-only", is_flag=True, help="Score the rules without the guard.")
 @click.option("--picture", type=PATH, help="Draw the first paths in this file.")
 @overwrite_option
 @json_option
@@ -60,15 +60,30 @@ def command(
         claim_file(picture, overwrite)
     agent = load_model(model)
     emit(
-        evaluate(agent, world, robot_for(agent.schema, given("robot")), episodes, seed, picture),
+        evaluate(
+            agent,
+            world,
+            robot_for(agent.schema, given("robot")),
+            episodes,
+            seed,
+            picture,
+            rules_only,
+        ),
         as_json,
     )
 
 
 def evaluate(
-    agent: "Agent", world: str, robot: str, count: int, seed: int, picture: Path | None
+    agent: "Agent",
+    world: str,
+    robot: str,
+    count: int,
+    seed: int,
+    picture: Path | None,
+    rules_only: bool,
 ) -> dict[str, float]:
     from falcs_ros.envs import make_task
+    from falcs_ros.envs.guarded import Guarded
     from falcs_ros.training.scoring import episodes, lives, score, score_lives
     from falcs_ros.training.spaces import Translator, schema_of
     from falcs_ros.training.start import fitted
@@ -84,6 +99,8 @@ def evaluate(
         if picture is not None:
             raise InputError("the pet has no paths to draw")
         return score_lives(tracked(lives(env, policy, count, seed), "Scoring", count))
+    if not rules_only:
+        env = Guarded(env)
     played = list(tracked(episodes(env, policy, count, seed), "Scoring", count))
     if picture is not None:
         from falcs_ros.report.pictures import save_world

@@ -20,6 +20,7 @@ from falcs_ros.cli.common import (
 @run_options
 @click.option("--from", "model", type=PATH, help="Go on from this model; by default in its task.")
 @click.option("--no-reward", is_flag=True, help="Only learn what actions do; see `falcs rescore`.")
+@click.option("--guard", is_flag=True, help="Learn as on a robot: guarded, and never teleported.")
 def command(
     task: str,
     world: str,
@@ -33,11 +34,13 @@ def command(
     as_json: bool,
     model: Path | None,
     no_reward: bool,
+    guard: bool,
 ) -> None:
     """Learn in the simulator, without ROS. Ctrl-C saves and stops."""
     from gymnasium.wrappers import TransformReward
 
     from falcs_ros.envs import make_task
+    from falcs_ros.envs.guarded import Guarded
     from falcs_ros.fuzzy.model_file import load_model
     from falcs_ros.training.history import MODEL_FILE
     from falcs_ros.training.spaces import schema_of
@@ -51,6 +54,8 @@ def command(
             robot_for(saved, given("robot")),
         )
     env = make_task(task, world, robot)
+    if guard and task != "pet":
+        env = Guarded(env, teleport=False)
     if no_reward:
         env = TransformReward(env, lambda _: 0.0)
     settings = read_settings(settings_file) if settings_file else {}

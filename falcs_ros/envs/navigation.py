@@ -11,7 +11,7 @@ import numpy as np
 from falcs_ros.base.errors import InputError, unknown
 from falcs_ros.base.settings import parse
 from falcs_ros.fuzzy.schema import Array
-from falcs_ros.robot.perception import goal_polar, perceive, robot_schema, to_command
+from falcs_ros.robot.perception import Pose, goal_polar, perceive, robot_schema, to_command
 from falcs_ros.robot.profile import RobotProfile, load_robot
 from falcs_ros.robot.rewards import Outcome, Rewards, RewardSettings
 from falcs_ros.sim.floor import Floor
@@ -24,11 +24,13 @@ _PLACES = {"start": 3, "goal": 2}
 class NavigationEnv(gym.Env[Array, Array]):
     """A simulated robot. `info` holds `speed` in m/s, `collision` and `reached`.
 
-    `reset(options={"start": (x, y, heading), "goal": (x, y)})` fixes either of them.
+    `reset(options={"start": (x, y, heading), "goal": (x, y)})` fixes either of them. A start
+    of None is where the robot is. Only while `may_reverse`, a speed under -1 drives backwards.
     """
 
     task: str
     step_limit: int
+    may_reverse = False
 
     def __init__(
         self,
@@ -54,16 +56,22 @@ class NavigationEnv(gym.Env[Array, Array]):
         super().reset(seed=seed)
         options = self._checked(options) if options else {}
         self.simulator.reseed(self.np_random)
-        self.simulator.place(
-            options["start"] if "start" in options else self.floor.start(self.np_random)
-        )
+        start = options["start"] if "start" in options else self.floor.start(self.np_random)
+        self.simulator.place(self.simulator.pose.tolist() if start is None else start)
         self._steps = 0
         return self._begin(options), {}
+
+    @property
+    def odometry(self) -> Pose:
+        x, y, heading = self.simulator.pose.tolist()
+        return x, y, heading
 
     def _checked(self, options: dict[str, Any]) -> dict[str, Any]:
         for name, place in options.items():
             if name not in _PLACES:
                 raise unknown("option", name, _PLACES)
+            if name == "start" and place is None:
+                continue
             if np.shape(place) != (_PLACES[name],) or not np.isfinite(place).all():
                 raise InputError(f"the {name} must be {_PLACES[name]} numbers, not {place}")
             room = self.robot.radius if name == "start" else 1e-9
@@ -79,7 +87,7 @@ class NavigationEnv(gym.Env[Array, Array]):
     def step(self, action: Array) -> tuple[Array, float, bool, bool, dict[str, Any]]:
         if self._steps is None:
             raise gym.error.ResetNeeded("call reset before step")
-        speed, turn_rate = to_command(self.robot, np.asarray(action))
+        speed, turn_rate = to_command(self.robot, np.asarray(action), self.may_reverse)
         self.simulator.drive(speed, turn_rate, self.robot.period)
         return self.conclude_step()
 

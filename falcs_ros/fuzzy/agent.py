@@ -13,7 +13,7 @@ import numpy as np
 from falcs_ros.base.errors import InputError, blamed_on
 from falcs_ros.fuzzy.population import Population
 from falcs_ros.fuzzy.schema import Array, Schema
-from falcs_ros.fuzzy.transition import Transition
+from falcs_ros.fuzzy.transition import Refusal, Transition
 from falcs_ros.fuzzy.wishes import actable_granules, desired_perception
 
 # From a perception, an action and the next perception: the reward, and whether that is an ending.
@@ -57,8 +57,8 @@ class Agent(ABC):
         perception = self.schema.checked(perception)
         return self._explore(perception) if explore else self.decide(perception)
 
-    def observe(self, transition: Transition) -> None:
-        """Learn from one step. A step that is refused changes nothing."""
+    def observe(self, transition: Transition, refusal: Refusal | None = None) -> None:
+        """Learn from one step. Bad input changes nothing."""
         perception, action, reward, next_perception, terminal = transition
         if not abs(reward) < _LARGEST_REWARD:
             raise InputError(f"the reward is {reward}")
@@ -69,7 +69,13 @@ class Agent(ABC):
             checked(perception), action, float(reward), checked(next_perception), bool(terminal)
         )
         self.steps += 1
-        self._learn(transition)
+        self._learn(self._charged(transition, refusal) if refusal else transition)
+
+    def _charged(self, transition: Transition, refusal: Refusal) -> Transition:
+        """Make an intervention cost something, so that the agent does not come to lean on it."""
+        return transition._replace(
+            reward=transition.reward - self.settings.intervention_cost * refusal.share
+        )
 
     def snapshot(self) -> "Agent":
         """A copy that can be saved or inspected elsewhere while this one goes on."""

@@ -17,7 +17,7 @@ from falcs_ros.fuzzy.refit import relearn, review
 from falcs_ros.fuzzy.schema import Array, Schema
 from falcs_ros.fuzzy.selection import exploratory, roulette
 from falcs_ros.fuzzy.settings import DefaultSettings
-from falcs_ros.fuzzy.transition import Transition
+from falcs_ros.fuzzy.transition import Refusal, Transition
 
 # While the memory is small, each step changes much and a refit costs little.
 _EARLY_INTERVALS = ((500, 50), (1000, 100), (2500, 250))
@@ -101,6 +101,14 @@ class DefaultAgent(Agent):
             return 1.0
         floor = self.settings.exploration
         return floor + (1 - floor) * math.exp(-self.steps / _CURIOUS_STEPS)
+
+    def _charged(self, transition: Transition, refusal: Refusal) -> Transition:
+        """The cost goes to the action that was wanted, as if it had ended there. The one made was safe."""
+        cost = self.settings.intervention_cost * refusal.share
+        if cost:
+            wanted = transition._replace(action=refusal.action, reward=-cost, terminal=True)
+            self.memory.add(wanted, self.steps, self.rng)
+        return transition
 
     def _learn(self, transition: Transition) -> None:
         self.memory.add(transition, self.steps, self.rng)

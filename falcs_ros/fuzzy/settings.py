@@ -19,6 +19,9 @@ class SelectionSettings:
     disallowed: tuple[str, ...] = setting(
         (), "Actions never to take, as in ['speed > 0.3'] or [eat]"
     )
+    intervention_cost: float = setting(
+        20.0, "The reward lost when a guard refuses a whole command", 0, 1e6
+    )
 
 
 @dataclass(frozen=True)

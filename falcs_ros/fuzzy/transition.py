@@ -13,3 +13,10 @@ class Transition(NamedTuple):
     reward: float
     next_perception: Array
     terminal: bool
+
+
+class Refusal(NamedTuple):
+    """What the agent wanted to do, and the share of it that was refused as unsafe."""
+
+    action: Array
+    share: float

@@ -60,6 +60,17 @@ def goal_polar(
     ) % math.tau - math.pi
 
 
+def advanced(pose: Pose, distance: float, turn: float) -> Pose:
+    """The pose after driving along an arc."""
+    x, y, heading = pose
+    chord = distance * (math.sin(turn / 2) / (turn / 2) if turn else 1)
+    return (
+        x + chord * math.cos(heading + turn / 2),
+        y + chord * math.sin(heading + turn / 2),
+        wrapped(heading + turn),
+    )
+
+
 def perceive(robot: RobotProfile, ranges: Array, goal: tuple[float, float] | None = None) -> Array:
     """The perception of finite ranges in metres and, for the goal task, of `goal_polar`."""
     count = len(ranges)
@@ -71,12 +82,15 @@ def perceive(robot: RobotProfile, ranges: Array, goal: tuple[float, float] | Non
     return perception
 
 
-def to_command(robot: RobotProfile, action: Array) -> tuple[float, float]:
+def to_command(
+    robot: RobotProfile, action: Array, may_reverse: bool = False
+) -> tuple[float, float]:
     """Speed in m/s and turn rate in rad/s, within the profile's limits."""
     speed, turn = action.tolist()
     if not math.isfinite(speed + turn):
         raise InputError(f"the action {[speed, turn]} is not finite")
-    speed = -1.0 if speed < -1 else 1.0 if speed > 1 else speed
+    least = -3.0 if may_reverse else -1.0
+    speed = least if speed < least else 1.0 if speed > 1 else speed
     turn = -1.0 if turn < -1 else 1.0 if turn > 1 else turn
     return (speed + 1) / 2 * robot.max_speed, turn * robot.max_turn_rate
 

@@ -28,6 +28,8 @@ class Sensor:
     angle: float = setting(REQUIRED, "Where it points, left of ahead", -360, 360, "degrees")
     x: float = setting(0.0, "Its place ahead of the axle", -5, 5, "m")
     y: float = setting(0.0, "Its place left of the centre line", -5, 5, "m")
+    min_range: float | None = setting(None, "Its own, if not the profile's", 0, 10, "m")
+    max_range: float | None = setting(None, "Its own, if less than the profile's", 0.01, 100, "m")
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,9 @@ class RobotProfile:
     max_range: float = setting(REQUIRED, "The farthest that a sensor reads", 0.01, 100, "m")
     sensors: tuple[Sensor, ...] = setting(
         REQUIRED, "The range sensors, in the order of their topics"
+    )
+    tail: float = setting(
+        0.0, "How far the body reaches behind that disc, for the guard", 0, 2, "m"
     )
     min_range: float = setting(0.0, "The nearest that a sensor reads", 0, 10, "m")
     cone: float = setting(15.0, "The width of a sensor's beam", 0, 120, "degrees")
@@ -75,6 +80,17 @@ class RobotProfile:
         for name in ("min_range", "collision_distance"):
             if getattr(self, name) >= self.max_range:
                 raise InputError(f"{name} must be under max_range, {self.max_range:g} m")
+        for sensor in self.sensors:
+            least, most = self.limits(sensor)
+            if not least < most <= self.max_range:
+                raise InputError(
+                    f"sensors: '{sensor.name}' needs min_range < max_range <= {self.max_range:g} m"
+                )
+
+    def limits(self, sensor: Sensor) -> tuple[float, float]:
+        """A sensor's least and greatest reading. With no echo, any is perceived as `max_range`."""
+        least = self.min_range if sensor.min_range is None else sensor.min_range
+        return least, sensor.max_range or self.max_range
 
 
 def builtin_robots() -> list[str]:

@@ -112,7 +112,8 @@ def sense(
 ) -> float:
     """Fill `ranges` with each sensor's nearest echo times its gain, and return the least.
 
-    `rays[sensor, ray]` is x, y, dx, dy in the robot's frame, then the least and greatest reading.
+    `rays[sensor, ray]` is x, y, dx, dy in the robot's frame, then the least and the greatest
+    reading, and what a shorter-ranged sensor is perceived as when it has no echo.
     """
     cos, sin = math.cos(pose[2]), math.sin(pose[2])
     least = math.inf
@@ -124,6 +125,8 @@ def sense(
             dx, dy = rays[sensor, ray, 2], rays[sensor, ray, 3]
             echo = _cast(walls, first, x, y, cos * dx - sin * dy, sin * dx + cos * dy, echo)
         ranges[sensor] = min(max(echo * gains[sensor], rays[sensor, 0, 4]), reach)
+        if ranges[sensor] == reach or echo == reach < rays[sensor, 0, 6]:
+            ranges[sensor] = rays[sensor, 0, 6]
         least = min(least, ranges[sensor])
     return least
 

@@ -27,16 +27,9 @@ class Faults:
     dead_sensor: int = setting(-1, "This sensor hears no echo; -1 for none", -1, 127)
 
 
-def rays_of(places: Array, directions: Array, min_range: float, max_range: float) -> Array:
-    """Rays as `kernels.sense` takes them, from each sensor's (x, y) and its rays' angles."""
-    columns = (
-        places[:, :1],
-        places[:, 1:],
-        np.cos(directions),
-        np.sin(directions),
-        min_range,
-        max_range,
-    )
+def rays_of(places: Array, directions: Array, *limits: Array | float) -> Array:
+    """Rays as `kernels.sense` takes them, from each sensor's (x, y), its rays' angles and its limits."""
+    columns = places[:, :1], places[:, 1:], np.cos(directions), np.sin(directions), *limits
     return np.stack(np.broadcast_arrays(*columns), axis=-1)
 
 
@@ -66,11 +59,13 @@ class Simulator:
     @faults.setter
     def faults(self, faults: Faults) -> None:
         self._faults = faults
-        sensors = np.roll(
-            [(s.x, s.y, s.angle) for s in self.robot.sensors], -faults.ring_turn, axis=0
+        robot = self.robot
+        mounted = [(each.x, each.y, each.angle, *robot.limits(each)) for each in robot.sensors]
+        sensors = np.roll(mounted, -faults.ring_turn, axis=0)
+        directions = np.radians(sensors[:, 2:3] + robot.cone * np.array([0, -0.5, 0.5]))
+        self._rays = rays_of(
+            sensors[:, :2], directions, sensors[:, 3:4], sensors[:, 4:], robot.max_range
         )
-        directions = np.radians(sensors[:, 2:] + self.robot.cone * np.array([0, -0.5, 0.5]))
-        self._rays = rays_of(sensors[:, :2], directions, self.robot.min_range, self.robot.max_range)
         if faults.dead_sensor >= len(sensors):
             raise InputError(
                 f"dead_sensor: '{self.robot.name}' has sensors 0 to {len(sensors) - 1}"
@@ -119,7 +114,7 @@ class Simulator:
 
     def scan(self, angles: Array) -> Array:
         """What a lidar at the robot's centre reads at these angles, in metres."""
-        rays = rays_of(np.zeros((len(angles), 2)), angles[:, None], 0.0, np.inf)
+        rays = rays_of(np.zeros((len(angles), 2)), angles[:, None], 0.0, np.inf, np.inf)
         gains, ranges = self.rng.normal(1, self.robot.noise, len(angles)), np.empty(len(angles))
         kernels.sense(self.world.walls, self.world.first, rays, self.pose, gains, ranges)
         return ranges

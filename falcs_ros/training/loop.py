@@ -19,7 +19,7 @@ class Loop:
         self, env: gym.Env[Any, Any], agent: Agent, seed: int | None, learning: bool = True
     ) -> None:
         self._env = env
-        self._agent = agent
+        self._steps = agent.steps
         self._control = ControlStep(agent, learning)
         self._translator = Translator(agent.schema)
         task = env.unwrapped
@@ -37,11 +37,15 @@ class Loop:
         observation, reward, terminated, truncated, info = self._env.step(
             translator.action(control.decide())
         )
+        if "intervention" in info:
+            control.amend(info["action_made"], info["intervention"])
+        if info.get("recovering"):
+            control.interrupt()
         control.perceive(None, translator.perception(observation))
         control.credit(None, float(reward), terminated)
-        self._ended = terminated or truncated
+        self._ended, self._steps = terminated or truncated, self._steps + 1
         return StepRecord(
-            self._agent.steps,
+            self._steps,
             float(reward),
             info.get("speed", 0.0),
             info.get("collision", False),
