@@ -74,6 +74,7 @@ setup(
     entry_points={
         "console_scripts": [
             "falcs = falcs_ros.cli.main:main",
+            "guard_node = falcs_ros.nodes.guard:main",
             "learner_node = falcs_ros.nodes.learner:main",
             "reward_node = falcs_ros.nodes.reward:main",
             "simulator_node = falcs_ros.nodes.simulator:main",

@@ -25,6 +25,7 @@ def _option(name: str, flags: str, **details: Any) -> Any:
 @_option("learning", "--learning/--no-learning")
 @_option("stamped_cmd_vel", "--stamped-cmd-vel", is_flag=True)
 @_option("reward_node", "--reward-node/--no-reward-node")
+@_option("guard", "--guard/--no-guard")
 @_option("namespace", "--namespace")
 @_option("params_file", "--params-file", metavar="FILE")
 def command(

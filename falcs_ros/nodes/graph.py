@@ -1,24 +1,32 @@
-"""The simulation's graph, for `sim.launch.py` and `falcs sim` alike. This module needs no ROS."""
+"""Which nodes run, for the launch files and `falcs sim` alike. This module needs no ROS."""
 
 import json
 import re
 import signal
 from collections.abc import Mapping
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-from falcs_ros.base.errors import InputError, blamed_on
-from falcs_ros.base.files import read_yaml, shipped
-from falcs_ros.base.settings import declarations
+from falcs_ros.base.errors import InputError, blamed_on, unknown
+from falcs_ros.base.files import plain_key, read_yaml, shipped
+from falcs_ros.base.settings import declarations, parse
 from falcs_ros.fuzzy.model_file import load_model
 from falcs_ros.nodes.settings import (
+    DrivingSettings,
     GraphSettings,
     LearningSettings,
+    LinkSettings,
+    RealRobotSettings,
     RobotSettings,
+    SimulationSettings,
     SimulatorSettings,
 )
 
+Driving = TypeVar("Driving", bound=DrivingSettings)
+
+WHEELS = "cmd_vel"
+WISH = "falcs/cmd_vel"  # The learner's commands, on their way to the guard
 PARENT_VARIABLE = "FALCS_PARENT_PID"  # A node that is given this ends when that process does.
 STOP_SIGNALS = [signal.SIGINT, signal.SIGTERM]
 if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
@@ -53,32 +61,85 @@ def task_of(settings: LearningSettings) -> str:
     return (settings.model and model.exists() and load_model(model).schema.task) or "avoid"
 
 
-def simulation_graph(settings: GraphSettings) -> list[GraphNode]:
-    if not re.fullmatch(r"/?[A-Za-z]\w*(/[A-Za-z]\w*)*", settings.namespace, re.ASCII):
+def parameter_files(driver: str, params_file: str) -> list[Path]:
+    """The driver's file and then the user's, which overrides it."""
+    drivers = {path.stem: path for path in (shipped("config") / "drivers").glob("*.yaml")}
+    if driver and plain_key(driver) not in drivers and not Path(driver).suffix:
+        raise unknown("driver", driver, sorted(drivers))
+    names = (drivers.get(plain_key(driver), driver), params_file)
+    return [Path(name).expanduser() for name in names if name]
+
+
+def graph_settings(kind: type[Driving], given: Mapping[str, Any]) -> Driving:
+    """What is not `given` comes from the parameter files, so that all nodes get the same."""
+    values = {}
+    for path in parameter_files(given.get("driver", ""), given.get("params_file", "")):
+        with blamed_on(path):
+            sections = read_yaml(path)
+        for name in ("/**", "/**/learner_node"):
+            section = sections.get(name)
+            found = section.get("ros__parameters") if isinstance(section, dict) else None
+            if isinstance(found, dict):
+                values |= {plain_key(key): value for key, value in found.items()}
+    return parse(
+        kind, {key: values[key] for key in declarations(kind) if key in values} | {**given}
+    )
+
+
+def graph_node(settings: DrivingSettings, name: str, kind: type, **more: Any) -> GraphNode:
+    """One of our nodes, with those of `settings` that `kind` declares, and `more` parameters."""
+    if not re.fullmatch(r"/?([A-Za-z]\w*(/[A-Za-z]\w*)*)?", settings.namespace, re.ASCII):
         raise InputError(
-            f"namespace: '{settings.namespace}' will not do. A simulation needs one of its own, "
-            "of letters, digits and underscores, to stay off a real robot's topics"
+            f"namespace: '{settings.namespace}' will not do; use letters, digits and underscores"
         )
-    common = ["-r", f"__ns:=/{settings.namespace.lstrip('/')}"]
-    if settings.params_file:
-        path = Path(settings.params_file).expanduser()
+    arguments = ["-r", f"__ns:=/{settings.namespace.lstrip('/')}"]
+    for path in parameter_files(settings.driver, settings.params_file):
         with blamed_on(path):
             read_yaml(path)
-        common += ["--params-file", str(path)]
-    values = asdict(replace(settings, task=task_of(settings)))
-
-    def node(name: str, kind: type, **more: bool) -> GraphNode:
-        arguments = list(common)
-        for key, value in ({key: values[key] for key in declarations(kind)} | more).items():
-            # JSON's quotes keep a path such as 1e3 or [a] text in ROS's YAML.
-            text = str(value) if isinstance(value, int) and not isinstance(value, bool) else value
+        arguments += ["--params-file", str(path)]
+    for key, value in ({key: getattr(settings, key) for key in declarations(kind)} | more).items():
+        # JSON's quotes keep a path such as 1e3 or [a] text in ROS's YAML.
+        text = str(value) if isinstance(value, int) and not isinstance(value, bool) else value
+        if text is not None:
             arguments += ["-p", f"{key}:={json.dumps(text, ensure_ascii=False)}"]
-        return GraphNode(name, arguments)
+    return GraphNode(name, arguments)
 
-    # In lockstep the learner takes its time from the readings.
-    learner = node("learner", LearningSettings, autostart=True, use_sim_time=not settings.lockstep)
-    rewards = [node("reward", RobotSettings)] if settings.reward_node else []
-    return [learner, *rewards, node("simulator", SimulatorSettings)]
+
+def driving_nodes(settings: DrivingSettings, autostart: bool, **more: Any) -> list[GraphNode]:
+    """The learner, the guard and the reward node. The first two also get `more` parameters."""
+    settings = replace(settings, task=task_of(settings))
+    learner = graph_node(
+        settings, "learner", LearningSettings, autostart=autostart, guard=settings.guard, **more
+    )
+    nodes = [learner]
+    if settings.guard:
+        learner.ros_arguments.extend(["-r", f"{WHEELS}:={WISH}"])
+        nodes.append(graph_node(settings, "guard", LinkSettings, **more))
+    if settings.reward_node:
+        nodes.append(graph_node(settings, "reward", RobotSettings))
+    return nodes
+
+
+def robot_graph(settings: RealRobotSettings) -> list[GraphNode]:
+    if not settings.guard or settings.lockstep:
+        raise InputError("guard:=false and lockstep:=true are for simulations only")
+    return driving_nodes(settings, settings.autostart, use_sim_time=settings.use_sim_time)
+
+
+def simulated_robot_graph(settings: SimulationSettings, **more: Any) -> list[GraphNode]:
+    """The driving nodes for any simulator. Start them `confined`."""
+    if not settings.namespace.strip("/"):
+        raise InputError(
+            f"namespace: '{settings.namespace}' will not do. A simulation needs one of its own, "
+            "to stay off a real robot's topics"
+        )
+    # In lockstep the nodes take their time from the readings.
+    return driving_nodes(settings, True, use_sim_time=not settings.lockstep, **more)
+
+
+def simulation_graph(settings: GraphSettings) -> list[GraphNode]:
+    settings = replace(settings, task=task_of(settings))
+    return [*simulated_robot_graph(settings), graph_node(settings, "simulator", SimulatorSettings)]
 
 
 def confined(environment: Mapping[str, str]) -> dict[str, str]:

@@ -25,6 +25,17 @@ class LinkSettings(RobotSettings):
 
 
 @dataclass(frozen=True)
+class SensingSettings(LinkSettings):
+    sensor_timeout: float = setting(0.4, "Stop when a sensor is silent this long", 0.05, 5, "s")
+
+
+@dataclass(frozen=True)
+class WatchdogSettings(SensingSettings):
+    command_timeout: float = setting(0.3, "Stop when a command is this old", 0.05, 5, "s")
+    teleop_hold: float = setting(2.0, "The learner's wait after teleoperation", 0, 600, "s")
+
+
+@dataclass(frozen=True)
 class LearningSettings(LinkSettings):
     model: str = setting("", "The model file, resumed if it exists; by default under ~/.ros/falcs")
     profile: str = setting("", "The learner's profile; by default the model's, or default")
@@ -35,10 +46,10 @@ class LearningSettings(LinkSettings):
 
 
 @dataclass(frozen=True)
-class LearnerSettings(LearningSettings):
+class LearnerSettings(LearningSettings, SensingSettings):
+    guard: bool = setting(False, "Learn only from steps that guard_node has reported on")
     autostart: bool = setting(False, "Move without waiting for falcs/enable")
     autosave: float = setting(30.0, "The time between saves", 0.1, 86400, "s")
-    sensor_timeout: float = setting(0.4, "Stop when a sensor is silent this long", 0.05, 5, "s")
     lockstep_timeout: float = setting(5.0, "In lockstep, the wait for a reward", 0.01, 600, "s")
 
 
@@ -48,7 +59,29 @@ class SimulatorSettings(LinkSettings):
 
 
 @dataclass(frozen=True)
-class GraphSettings(LearningSettings, SimulatorSettings):
-    namespace: str = setting("sim", "The namespace of every node")
+class DrivingSettings(LearningSettings):
+    """What every launch file takes."""
+
+    namespace: str = setting("", "The namespace of every node")
+    guard: bool = setting(True, "Drive through guard_node; only a simulation may do without")
     reward_node: bool = setting(True, "Start reward_node; false leaves its place to your own")
+    driver: str = setting("", "The robot's driver: a name in config/drivers, or such a file")
     params_file: str = setting("", "A ROS parameter file with the nodes' other parameters")
+
+
+@dataclass(frozen=True)
+class RealRobotSettings(DrivingSettings):
+    autostart: bool = setting(False, "Move without waiting for falcs/enable")
+    use_sim_time: bool = setting(False, "Take the time from /clock")
+
+
+@dataclass(frozen=True)
+class SimulationSettings(DrivingSettings):
+    """What every simulation's launch file takes."""
+
+    namespace: str = setting("sim", "The namespace of every node")
+
+
+@dataclass(frozen=True)
+class GraphSettings(SimulationSettings, SimulatorSettings):
+    """For our own simulator."""
