@@ -1,29 +1,51 @@
-"""The learner's subscriptions: range sensors, odometry, the goal and a simulator's episodes."""
+"""A node's subscriptions: range sensors, odometry, the goal and a simulator's episodes."""
 
 import math
 import time
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from typing import Any
 
 from geometry_msgs.msg import PoseStamped
-from nav_msgs.msg import Odometry
 from rclpy.event_handler import SubscriptionEventCallbacks
+from rclpy.exceptions import InvalidTopicNameException
 from rclpy.node import Node
 from rclpy.qos import QoSProfile, ReliabilityPolicy
-from sensor_msgs.msg import JointState, LaserScan, Range
+from rclpy.validate_topic_name import validate_topic_name
 
-from falcs_ros.nodes.messages import EPISODE, LATCHED, QUEUED, RANGE, from_stamp, unpack
-from falcs_ros.nodes.settings import LearnerSettings
+from falcs_ros.base.errors import InputError
+from falcs_ros.nodes.messages import EPISODE, LATCHED, QUEUED, from_stamp, unpack
+from falcs_ros.nodes.settings import SensingSettings
+from falcs_ros.nodes.transforms import Transforms
+from falcs_ros.robot.frames import frame_name
+from falcs_ros.robot.inputs import ODOMETRY_TYPE, Source, odometry_pose, sources
 from falcs_ros.robot.perception import Pose
 from falcs_ros.robot.readings import Readings
+from falcs_ros.robot.sweep import Sweep
 
 # Best effort hears every kind of publisher, and only the newest reading matters.
-_NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
+NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
+
+
+def subscribe(node: Node, source: Source, qos: QoSProfile = NEWEST) -> Any:
+    try:
+        validate_topic_name(source.topic.replace("{", "?"))  # ROS would take {x} for a variable.
+    except InvalidTopicNameException:
+        raise InputError(f"'{source.topic}' is not a valid name for a topic") from None
+    package, _, name = source.type.split("/")
+    return node.create_subscription(
+        getattr(import_module(f"{package}.msg"), name),
+        source.topic,
+        source.take,
+        qos,
+        # The default handlers would double what the executor waits on.
+        event_callbacks=SubscriptionEventCallbacks(use_default_callbacks=False),
+    )
 
 
 class Senses:
-    """Calls `on_sweep` each time that every range sensor has reported anew.
+    """Calls `on_sweep` each time that the range sensors have reported anew.
 
     `broken` is set when what comes next does not follow from what came before.
     """
@@ -31,7 +53,7 @@ class Senses:
     def __init__(
         self,
         node: Node,
-        settings: LearnerSettings,
+        settings: SensingSettings,
         readings: Readings,
         seeks_goal: bool,
         on_sweep: Callable[[], None],
@@ -43,105 +65,97 @@ class Senses:
         self.goal: tuple[float, float] | None = None
         self.contact = self.episode_ends = self.broken = False
         self.stamps: dict[str, int] = {}
-        self._heard: dict[str, float] = {}
-        self._fresh: set[str] = set()
         self._episode: float | None = None
         self._goal_message = PoseStamped()
         self._goal_stamp: int | None = None
-        self._frame = ""
+        self._frame = self._goal_refusal = ""
+        self._transforms = Transforms(node)
 
-        if settings.sensor == "scan":
-            sensors = [("scan", LaserScan, self._take_scan)]
+        sensors, self._odom = sources(settings.sensor, readings), readings.settings.odom_topic
+        self._sensors = [source.topic for source in sensors]
+        if settings.lockstep:
+            self._sweep = Sweep([*self._sensors, self._odom, EPISODE], math.inf)
         else:
-            sensors = [
-                (RANGE.format(sector), Range, partial(self._take_range, sector))
-                for sector in range(len(readings.ranges))
-            ]
-        self._sensors = [topic for topic, _, _ in sensors]
-        self._sweep = {*self._sensors, *(("odom", EPISODE) if settings.lockstep else ())}
-        others = [
-            ("odom", Odometry, self._take_odometry),
-            (EPISODE, JointState, self._take_episode),
-        ]
-        for topic, kind, take in (*sensors, *others):
-            node.create_subscription(
-                kind,
-                topic,
-                partial(self._receive, topic, take),
-                LATCHED if settings.lockstep else _NEWEST,
-                # The default handlers would double what the executor waits on.
-                event_callbacks=SubscriptionEventCallbacks(use_default_callbacks=False),
-            )
+            self._sweep = Sweep(self._sensors, readings.robot.period / 2)
+        for source in (
+            *sensors,
+            Source(self._odom, ODOMETRY_TYPE, self._take_odometry),
+            Source(EPISODE, "sensor_msgs/msg/JointState", self._take_episode),
+        ):
+            receiver = source._replace(take=partial(self._receive, source))
+            subscribe(node, receiver, LATCHED if settings.lockstep else NEWEST)
         if seeks_goal:
             qos = LATCHED if settings.lockstep else QUEUED
             node.create_subscription(PoseStamped, "goal_pose", self._take_goal, qos)
 
     def trouble(self, needs_odometry: bool) -> str:
         """Why the robot cannot go on now, if it cannot."""
-        oldest = time.monotonic() - self._settings.sensor_timeout
-        topics = [*self._sensors, "odom"] if needs_odometry or self.seeks_goal else self._sensors
-        silent = [topic for topic in topics if self._heard.get(topic, -math.inf) < oldest]
-        if silent:
+        needs_odometry = needs_odometry or self.seeks_goal
+        topics = [*self._sensors, self._odom] if needs_odometry else self._sensors
+        if silent := self._sweep.silent(topics, time.monotonic() - self._settings.sensor_timeout):
             return f"no data on {silent[0]}" + (" and other topics" if silent[1:] else "")
-        if "odom" in topics and not math.isfinite(sum(self.pose) + self.speed + self.turn_rate):
-            return "odom is not finite"
-        if self.readings.blind:
-            return "no range reading is valid"
-        if not self.readings.finite().any():
-            return "every range sensor reads too close"
+        if needs_odometry and not math.isfinite(sum(self.pose) + self.speed + self.turn_rate):
+            return f"{self._odom} is not finite"
+        if trouble := self.readings.trouble:
+            return trouble
         if self.seeks_goal and self.goal is None:
             return "waiting for a goal on goal_pose"
-        goal_frame = self._goal_message.header.frame_id.lstrip("/")
-        if goal_frame and self._frame and goal_frame != self._frame:
-            return f"the goal is in the frame '{goal_frame}', but odom is in '{self._frame}'"
-        return ""
+        return self._goal_refusal
 
-    def _receive(self, topic: str, take: Callable[[Any], None], message: Any) -> None:
-        stamp = from_stamp(message.header.stamp)
-        self.broken |= stamp < self.stamps.get(topic, stamp)
-        self.stamps[topic], self._heard[topic] = stamp, time.monotonic()
-        take(message)
-        self._fresh.add(topic)
-        self._finish_sweep()
+    def _receive(self, source: Source, message: Any) -> None:
+        if hasattr(message, "header"):
+            stamp = from_stamp(message.header.stamp)
+            self.broken |= stamp < self.stamps.get(source.topic, stamp)
+            self.stamps[source.topic] = stamp
+        source.take(message)
+        self._sweep.hear(source.topic, time.monotonic())
+        if self._settings.lockstep or source.topic in self._sensors:
+            self._finish_sweep()
 
     def _finish_sweep(self) -> None:
-        if not self._sweep <= self._fresh:
-            return
         awaits_goal = self._settings.lockstep and self.seeks_goal and self.broken
-        if not awaits_goal or self._goal_stamp == self.stamps[EPISODE]:
-            self._fresh.clear()
+        if awaits_goal and self._goal_stamp != self.stamps.get(EPISODE):
+            return
+        if self._sweep.take(time.monotonic()):
+            if self.goal is not None:
+                self._place_goal()
             self._on_sweep()
 
-    def _take_range(self, sector: int, message: Range) -> None:
-        self.readings.take_range(sector, message.range, message.min_range, message.max_range)
-
-    def _take_scan(self, scan: LaserScan) -> None:
-        self.readings.take_scan(
-            scan.ranges, scan.angle_min, scan.angle_increment, scan.range_min, scan.range_max
-        )
-
-    def _take_odometry(self, message: Odometry) -> None:
-        at, q = message.pose.pose.position, message.pose.pose.orientation
-        heading = math.atan2(2 * (q.w * q.z + q.x * q.y), 1 - 2 * (q.y * q.y + q.z * q.z))
-        self.pose, self._frame = (at.x, at.y, heading), message.header.frame_id.lstrip("/")
+    def _take_odometry(self, message: Any) -> None:
+        self.pose, self._frame = odometry_pose(message), frame_name(message.header)
         self.speed, self.turn_rate = message.twist.twist.linear.x, message.twist.twist.angular.z
         if math.isfinite(sum(self.pose)):
             self.readings.move_to(self.pose)
 
-    def _take_episode(self, message: JointState) -> None:
+    def _take_episode(self, message: Any) -> None:
         values = unpack(message)
         self.contact, self.episode_ends = bool(values.get("contact")), bool(values.get("ends"))
         if values.get("episode") != self._episode:
             self._episode, self.broken = values.get("episode"), True
             if not self._settings.lockstep:
-                self._fresh.clear()  # Some of these readings are from the old place.
+                self._sweep.restart()
 
     def _take_goal(self, message: PoseStamped) -> None:
-        goal = message.pose.position.x, message.pose.position.y
-        if not math.isfinite(sum(goal)):
+        at = message.pose.position
+        if not math.isfinite(at.x + at.y + at.z):
             self._node.get_logger().warning("Ignored a goal that is not finite", once=True)
             return
-        self.broken |= goal != self.goal
-        self.goal, self._goal_message = goal, message
-        self._goal_stamp = from_stamp(message.header.stamp)
-        self._finish_sweep()
+        self._goal_message, self._goal_stamp = message, from_stamp(message.header.stamp)
+        self._place_goal()
+        if self._settings.lockstep:
+            self._finish_sweep()
+
+    def _place_goal(self) -> None:
+        """Put the goal in odometry's frame. A localiser keeps correcting where that lies."""
+        at, frame = self._goal_message.pose.position, frame_name(self._goal_message.header)
+        goal, self._goal_refusal = (at.x, at.y), ""
+        if frame and self._frame and frame != self._frame:
+            try:
+                goal = self._transforms.convert((at.x, at.y, at.z), frame, self._frame)
+            except LookupError as reason:
+                self._goal_refusal = (
+                    f"the goal is in the frame '{frame}', but odom is in '{self._frame}', {reason}"
+                )
+        drift = self.readings.robot.dead_band
+        self.broken |= self.goal is None or math.dist(goal, self.goal) > drift
+        self.goal = goal

@@ -1,4 +1,4 @@
-"""Range values and laser beams, as drivers really send them, become the profile's sectors."""
+"""Ranges, laser beams and echo points, as drivers really send them, become the profile's sectors."""
 
 import math
 from dataclasses import dataclass
@@ -13,10 +13,20 @@ from falcs_ros.robot.profile import RobotProfile
 
 _AHEAD = 20  # degrees either side
 _TURNED_AWAY = math.radians(45)
+_LEAST_SLACK = 10  # degrees that an echo point may lie off its sensor's axis
 
 
 @dataclass(frozen=True)
 class SensorSettings:
+    """How the robot's driver sends its readings. The kind of input is the parameter `sensor`."""
+
+    sensor_topic: str = setting("", "The sensors' topic, with {} where several topics differ")
+    first_sensor_number: int = setting(0, "What stands for {} in the first topic", 0, 1000)
+    odom_topic: str = setting("odom", "The odometry's topic")
+    rear_ring: bool = setting(True, "If false, the sensors behind the axle are not fitted")
+    zero_beam: str = setting(
+        "invalid", "What a beam of 0 in a lidar's scan means", choices=("invalid", "clear")
+    )
     zero_range: str = setting(
         "too_close", "What a Range of 0 means", choices=("too_close", "invalid", "clear")
     )
@@ -36,6 +46,9 @@ class Readings:
         self._angles = np.radians(degrees)
         off_course = np.abs((degrees + 180) % 360 - 180)
         self._ahead = off_course <= max(_AHEAD, off_course.min())
+        self._reach = [robot.limits(sensor)[1] for sensor in robot.sensors]
+        self.fitted = [n for n, x in enumerate(self._x) if self.settings.rear_ring or x >= 0]
+        self._pinned = np.zeros(len(robot.sensors), bool)
         self._missed = [False] * len(robot.sensors)
         self._at_minimum = [False] * len(robot.sensors)
         self._pose: Pose = (0.0, 0.0, 0.0)
@@ -48,6 +61,15 @@ class Readings:
     @property
     def blind_ahead(self) -> bool:
         return bool(np.isnan(self.ranges[self._ahead]).any())
+
+    @property
+    def trouble(self) -> str:
+        """Why nothing can be made of the readings, if that is so."""
+        if self.blind:
+            return "no range reading is valid"
+        if self._pinned[~np.isnan(self.ranges)].all():
+            return "every range sensor reads too close, or its minimum"
+        return ""
 
     def finite(self) -> Array:
         """For the rules, an unknown sector is empty. `blind_ahead` keeps the robot out of it."""
@@ -70,6 +92,8 @@ class Readings:
         """One LaserScan. Each sector reads what its own sensor would, from where that sits."""
         robot, mount = self.robot, self.settings
         beams = np.asarray(beams, dtype=float)
+        if mount.zero_beam == "clear" and (beams > 0).any():  # A covered lidar sends only zeros.
+            beams = np.where(beams == 0, math.inf, beams)
         increment = increment if math.isfinite(increment) else 0.0
         angles = first_angle + increment * np.arange(len(beams))
         angles = math.radians(mount.scan_angle) + (-angles if mount.scan_upside_down else angles)
@@ -100,6 +124,19 @@ class Readings:
         ):
             self._take(sector, distance, echo, low)
 
+    def take_points(self, points: Array) -> None:
+        """A ring's echoes as x, y from the axle. Each is the sensor's that points most nearly at it."""
+        points = points[np.isfinite(points).all(axis=1) & points.any(axis=1)]
+        east, north = points[:, 0] - self._x[:, None], points[:, 1] - self._y[:, None]
+        aim = np.cos(np.arctan2(north, east) - self._angles[:, None])
+        slack = math.radians(max(self.robot.cone / 2, _LEAST_SLACK))
+        owned = (aim >= aim.max(axis=0) - 1e-12) & (aim >= math.cos(slack))
+        distances = np.hypot(east, north).min(axis=1, where=owned, initial=math.inf)
+        distances[~owned.any(axis=1)] = math.nan
+        for sector in self.fitted:
+            limits = self.robot.limits(self.robot.sensors[sector])
+            self.take_range(sector, distances[sector], *limits)
+
     def move_to(self, pose: Pose) -> None:
         """An obstacle too near to echo is forgotten once the robot has left or turned from it."""
         self._pose = pose
@@ -121,7 +158,11 @@ class Readings:
         if sector in self._blind_spots:
             distance = 0.0
         if not math.isnan(distance):
-            self.ranges[sector] = min(distance, robot.max_range)
+            # A sensor with its own minimum reads that when too close, as in the simulator.
+            least = robot.sensors[sector].min_range or 0.0
+            clear = distance >= self._reach[sector]
+            self.ranges[sector] = robot.max_range if clear else max(distance, least)
+            self._pinned[sector] = distance == 0 or echo <= low + 1e-6
         elif self._missed[sector]:  # One bad reading is bridged by the one before.
             self.ranges[sector] = math.nan
         self._missed[sector] = math.isnan(distance)
