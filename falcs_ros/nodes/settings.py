@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from falcs_ros.base.settings import setting
+from falcs_ros.robot.inputs import SENSOR_KINDS
 from falcs_ros.robot.perception import ROBOT_TASKS
 
 
@@ -18,7 +19,7 @@ class RobotSettings:
 class LinkSettings(RobotSettings):
     """What the learner and the simulator must agree on."""
 
-    sensor: str = setting("range", "Range topics, or one LaserScan", choices=("range", "scan"))
+    sensor: str = setting("range", "How the range sensors are published", choices=SENSOR_KINDS)
     stamped_cmd_vel: bool = setting(False, "cmd_vel is a TwistStamped")
     lockstep: bool = setting(False, "The simulator makes one step for each command, unpaced")
     seed: int = setting(0, "Seeds every random choice", 0, 2**53)
@@ -55,6 +56,7 @@ class LearnerSettings(LearningSettings, SensingSettings):
 
 @dataclass(frozen=True)
 class SimulatorSettings(LinkSettings):
+    sensor: str = setting("range", "Range topics, or one LaserScan", choices=("range", "scan"))
     world: str = setting("env3", "A built-in world, random:SEED, deadends:SEED or a world file")
 
 
