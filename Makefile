@@ -21,7 +21,7 @@ endif
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check $(PINS)
 
-.PHONY: demo test lint docs setup setup-test setup-dev
+.PHONY: demo test lint docs worlds setup setup-test setup-dev
 .NOTPARALLEL:
 
 demo: setup
@@ -38,6 +38,13 @@ lint: setup-dev
 
 docs: setup
 	$(BIN)/python docs/make_settings.py > docs/settings.md
+
+EXPORT = $(BIN)/python -m falcs_ros world export --overwrite --out worlds
+worlds: $(VENV)/.has-base
+	for to in sdf stage; do \
+		for world in env1 env2 env3 env4; do $(EXPORT) $$world --to $$to || exit; done; \
+		$(EXPORT) tmaze --to $$to --robot khepera1 || exit; \
+	done
 
 setup: $(VENV)/.has-base $(ROS)
 setup-test: setup $(VENV)/.has-test

@@ -76,8 +76,12 @@ class Room:
     )
     name: str = setting("", "The file's name if not given")
     obstacles: tuple[Obstacle, ...] = setting((), "What stands in the room")
+    start: Point | None = setting(None, "Where an export puts the robot", 0, MAX_SIDE, "m")
+    heading: float = setting(0.0, "Its heading there, left of east", -360, 360, "degrees")
 
     def __post_init__(self) -> None:
+        if self.heading and self.start is None:
+            raise InputError("a 'heading' needs a 'start'")
         for number, obstacle in enumerate(self.obstacles, start=1):
             for x, y in [obstacle.at] if obstacle.at else obstacle.points:
                 if x > self.size[0] or y > self.size[1]:

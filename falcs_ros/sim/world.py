@@ -11,6 +11,7 @@ from falcs_ros.base.errors import InputError, blamed_on, unknown
 from falcs_ros.base.files import plain_key, read_yaml, shipped
 from falcs_ros.base.settings import parse
 from falcs_ros.fuzzy.schema import Array
+from falcs_ros.robot.perception import Pose
 from falcs_ros.sim import generate, kernels
 from falcs_ros.sim.shapes import Room
 
@@ -19,13 +20,18 @@ GENERATORS = {"random": generate.clutter, "deadends": generate.dead_ends}
 
 class World:
     def __init__(
-        self, name: str, floor: shapely.Geometry, bounds: tuple[float, float, float, float]
+        self,
+        name: str,
+        floor: shapely.Geometry,
+        bounds: tuple[float, float, float, float],
+        start: Pose | None = None,
     ) -> None:
         if floor.is_empty:
             raise InputError("the world has no free floor")
         self.name = name
         self.floor = floor
         self.bounds = bounds
+        self.start = start
         self.width, self.height = bounds[2] - bounds[0], bounds[3] - bounds[1]
         self.segments = _segments(floor)
         self.walls, self.first = _index(self.segments, floor.bounds)
@@ -33,7 +39,8 @@ class World:
 
     @classmethod
     def of_room(cls, room: Room) -> "World":
-        return cls(room.name, room.floor(), (0.0, 0.0, *room.size))
+        start = (*room.start, math.radians(room.heading)) if room.start else None
+        return cls(room.name, room.floor(), (0.0, 0.0, *room.size), start)
 
     @property
     def free_area(self) -> float:
