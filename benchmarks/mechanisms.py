@@ -3,7 +3,6 @@
 python benchmarks/mechanisms.py [--seeds 5] [departures effects pet latent merging]
 """
 
-import argparse
 from dataclasses import replace
 from statistics import fmean
 from unittest.mock import patch
@@ -15,7 +14,7 @@ from protocol import (
     in_parallel,
     make,
     print_table,
-    seeds,
+    run_parts,
     summary,
     training_world,
     unseen_score,
@@ -177,10 +176,4 @@ def merging(chosen):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (departures, effects, pet, latent, merging)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=list(parts))
-    parser.add_argument("--seeds", type=int, default=5)
-    options = parser.parse_args()
-    for name in options.parts:
-        parts[name](seeds(options.seeds))
+    run_parts(__doc__, departures, effects, pet, latent, merging)

@@ -15,7 +15,7 @@ class Recorder:
         self.explored.append(explore)
         return 10 * perception
 
-    def observe(self, step):
+    def observe(self, step, refusal):
         row = (step.perception[0], step.action[0], step.next_perception[0], step.reward)
         self.learnt.append((*row, step.terminal))
 

@@ -57,7 +57,7 @@ class NavigationEnv(gym.Env[Array, Array]):
         options = self._checked(options) if options else {}
         self.simulator.reseed(self.np_random)
         start = options["start"] if "start" in options else self.floor.start(self.np_random)
-        self.simulator.place(self.simulator.pose.tolist() if start is None else start)
+        self.simulator.place(self.odometry if start is None else start)
         self._steps = 0
         return self._begin(options), {}
 

@@ -45,7 +45,8 @@ class Unreliable(gym.Wrapper[Array, Array, Array, Array]):
         self._queue.append(np.asarray(action))
         grip, rest = 1 - flaws.slip * rng.random(2), np.array([-1.0, 0.0])
         task.may_reverse = True
-        observation, *outcome = self.env.step(rest + (self._queue.popleft() - rest) * grip)
+        outcome = self.env.step(rest + (self._queue.popleft() - rest) * grip)
+        observation = outcome[0]
         turned = (
             np.array([task.simulator.speed, task.simulator.turn_rate]) / grip * task.robot.period
         )
@@ -56,4 +57,4 @@ class Unreliable(gym.Wrapper[Array, Array, Array, Array]):
         wild = draws > 1 - flaws.wild
         ranges[wild] = rng.random(wild.sum())
         self._last = observation
-        return observation, *outcome
+        return outcome

@@ -144,6 +144,8 @@ def detect(policy: Policy, batch: Batch, schema: Schema) -> Change | None:
             int(latest.step[-1]) - _SHORTEST_SILENCE,
         )
     growth = np.median(errors, axis=0) / (np.median(usual_errors, axis=0) + 1e-6)
+    # Only an input that is anticipated almost perfectly can show that much, and only in a long memory.
+    growth *= (usual.mean(axis=0) > 0.97) & (len(older) >= 3 * WINDOW)
     if schema.robot and growth.max() > _ERROR_GROWTH:
         name = schema.names[growth.argmax()]
         return Change(f"{name} is anticipated much worse than before", int(latest.step[0]))

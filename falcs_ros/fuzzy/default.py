@@ -103,11 +103,9 @@ class DefaultAgent(Agent):
         return floor + (1 - floor) * math.exp(-self.steps / _CURIOUS_STEPS)
 
     def _charged(self, transition: Transition, refusal: Refusal) -> Transition:
-        """The cost goes to the action that was wanted, as if it had ended there. The one made was safe."""
-        cost = self.settings.intervention_cost * refusal.share
-        if cost:
-            wanted = transition._replace(action=refusal.action, reward=-cost, terminal=True)
-            self.memory.add(wanted, self.steps, self.rng)
+        """The cost goes to the action that was wanted, as a second memory. The one made was safe."""
+        wanted = super()._charged(transition, refusal)._replace(action=refusal.action)
+        self.memory.add(wanted, self.steps, self.rng)
         return transition
 
     def _learn(self, transition: Transition) -> None:

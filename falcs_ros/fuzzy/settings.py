@@ -41,7 +41,9 @@ class DefaultSettings(SelectionSettings):
     roaming: float = setting(
         1.0, "The pull of a whim in safe places, where a task has no destination", 0, 100
     )
-    blending: float = setting(0.1, "How far defuzzification leans to the winner's neighbours", 0, 1)
+    blending: float = setting(
+        0.25, "How far defuzzification leans to the winner's neighbours", 0, 1
+    )
     memory: int = setting(20_000, "The most transitions that are remembered", 100, 200_000, "steps")
     refit_interval: int = setting(500, "The longest wait between refits", 10, 100_000, "steps")
     sweeps: int = setting(8, "Passes of credit over the memory in each refit", 1, 1000)

@@ -24,6 +24,7 @@ class Echoes:
         self._within_cone = math.cos(half_cone)
         self._fan = np.exp(1j * np.linspace(-half_cone, half_cone, max(3, int(robot.cone / 8) + 2)))
         self._reach, self._grain = reach, robot.radius / 15
+        self._support = robot.radius / 2
         self.forget()
 
     def forget(self) -> None:
@@ -46,8 +47,10 @@ class Echoes:
         new = (
             self._places[heard, None] + (ranges * self._facings)[heard, None] * self._fan
         ).ravel()
+        # An echo with none near it from before may be a wild reading: heed it now, but do not keep it.
+        confirmed = (np.abs(new[:, None] - old) < self._support).any(axis=1)
         near = np.concatenate([new, old[kept]])
-        lives = np.concatenate([np.full(len(new), _LIVES), lives[kept]])
+        lives = np.concatenate([np.where(confirmed, _LIVES, 0), lives[kept]])
         points = place + near * facing
         _, firsts = np.unique(np.round(points / self._grain), return_index=True)
         firsts = firsts[np.argsort(np.abs(near[firsts]))[:_MOST_ECHOES]]

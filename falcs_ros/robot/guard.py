@@ -34,7 +34,7 @@ class GuardSettings:
         0.5, "How long the base takes to stop from full speed", 0, 10, "s"
     )
     reaction_time: float = setting(
-        0.375, "From an echo to the wheels' answer, at worst", 0.05, 5, "s"
+        0.5, "From an echo to the wheels' answer, at worst", 0.05, 5, "s"
     )
     margin: float = setting(0.15, "The gap kept round the body, as a share of its radius", 0, 5)
     stuck_time: float = setting(8.0, "Back off after getting nowhere for this long", 1, 3600, "s")
@@ -80,7 +80,7 @@ class Guard:
         self._ranges = np.full(len(self._angles), math.nan)
         self._sent = (0.0, 0.0)
         self._place = self._anchor = (math.nan, math.nan)
-        self._was_too_near = False
+        self._was_too_near = np.zeros(len(self._angles), bool)
         self._blocked_for = self._stuck_for = self._recovery_left = self._way_out = 0.0
 
     @property
@@ -103,8 +103,8 @@ class Guard:
             pose = (0.0, 0.0, 0.0)
         self._echoes.hear(self._ranges, pose)
         # One such reading may be a wild one.
-        too_near = bool((self._ranges < self.robot.collision_distance).any())
-        if too_near and self._was_too_near:
+        too_near = self._ranges < self.robot.collision_distance
+        if (too_near & self._was_too_near).any():
             self.back_off()
         self._was_too_near = too_near
 
@@ -131,7 +131,7 @@ class Guard:
         elif self.recovering:
             verdict = self._recover(seconds)
         else:
-            verdict = self._safest(*self._limited(speed, turn_rate, seconds), len(self._radii))
+            verdict = self._safest(*self._limited(speed, turn_rate, seconds))
             self._watch_progress(verdict, seconds)
         self._sent = verdict.speed, verdict.turn_rate
         return verdict
@@ -151,15 +151,16 @@ class Guard:
             limited(turn_rate, self._sent[1], robot.max_turn_rate, settings.turn_up_time),
         )
 
-    def _safest(self, speed: float, turn_rate: float, discs: int) -> Verdict:
+    def _can_see(self, speed: float) -> bool:
         facing = self._ahead if speed > 0 else self._behind
-        if speed and not (facing.any() and np.isfinite(self._ranges[facing]).all()):
-            turning = self._safest(0.0, turn_rate, discs)
-            return turning._replace(
-                reason=f"the range {'ahead' if speed > 0 else 'behind'} is unknown"
-            )
+        return not speed or bool(facing.any() and np.isfinite(self._ranges[facing]).all())
+
+    def _safest(self, speed: float, turn_rate: float) -> Verdict:
+        if not self._can_see(speed):
+            reason = f"the range {'ahead' if speed > 0 else 'behind'} is unknown"
+            return self._safest(0.0, turn_rate)._replace(reason=reason)
         for speed_share, turn_share in _RETREATS:
-            if self._is_clear(speed * speed_share, turn_rate * turn_share, discs):
+            if self._is_clear(speed * speed_share, turn_rate * turn_share):
                 break
         else:
             speed_share = turn_share = 0
@@ -174,25 +175,24 @@ class Guard:
             + self.settings.braking_time * abs(speed) / self.robot.max_speed / 2
         )
 
-    def _is_clear(self, speed: float, turn_rate: float, discs: int) -> bool:
-        """Whether the swept path keeps clear of every echo, or leaves those that it is already on."""
+    def _gaps(self, speed: float, turn_rate: float) -> Array:
+        """Indexed [disc, moment, echo], along the path that a command would sweep."""
         times = np.append(0, self._horizon(speed) * _MOMENTS)
         points = self._echoes.near
         points = points[np.abs(points) < self._extent + abs(speed) * times[-1]]
-        if not points.size:
-            return True
         half_turns = turn_rate * times / 2
         places = speed * times * np.sinc(half_turns / math.pi) * np.exp(1j * half_turns)
         seen = (points - places[:, None]) * np.exp(-2j * half_turns)[:, None]
-        gaps = np.abs(seen - self._centres[:discs, None, None]) - self._radii[:discs, None, None]
+        return np.asarray(np.abs(seen - self._centres[:, None, None]) - self._radii[:, None, None])
+
+    def _is_clear(self, speed: float, turn_rate: float, spare_sensors: bool = True) -> bool:
+        """Whether the swept path keeps clear of every echo, or leaves those that it is already on."""
+        gaps = self._gaps(speed, turn_rate)
         # The body may close on no echo inside its margin. The sensors may slide along one.
-        body, sensors = (
-            gaps[: self._body_discs].min(axis=0),
-            gaps[self._body_discs :].min(axis=(0, 2), initial=0),
-        )
-        return bool(
-            (body >= np.minimum(body[0], 0) - 1e-9).all() and sensors.min() >= sensors[0] - 1e-9
-        )
+        body = gaps[: self._body_discs].min(axis=0)
+        sensors = gaps[self._body_discs :].min(axis=(0, 2), initial=0)
+        closing = spare_sensors and sensors.min() < sensors[0] - 1e-9
+        return not closing and bool((body >= np.minimum(body[0], 0) - 1e-9).all())
 
     def _watch_progress(self, verdict: Verdict, seconds: float) -> None:
         halted = verdict.intervention and abs(verdict.speed) + abs(verdict.turn_rate) == 0
@@ -206,22 +206,29 @@ class Guard:
     def _recover(self, seconds: float) -> Verdict:
         robot, turning_seconds = self.robot, _TURNING_SECONDS / self.robot.max_turn_rate
         self._blocked_for = self._stuck_for = 0.0
-        verdict = Verdict(0.0, 0.0)
+        crawl, turn = min(0.4 * robot.max_speed, robot.radius), self._way_out * robot.max_turn_rate
+        moves = [
+            (0.0, turn),
+            (crawl, turn),
+            (crawl, 0.0),
+            (0.0, -turn),
+            (crawl, -turn),
+            (-crawl, 0.0),
+        ]
         if self._recovery_left > turning_seconds:
-            verdict = self._safest(
-                *self._limited(-min(0.4 * robot.max_speed, robot.radius), 0, seconds),
-                self._body_discs,
+            moves.insert(0, moves.pop())
+        moves += [(speed / 4, turn_rate / 4) for speed, turn_rate in moves]
+        moves = [self._limited(*move, seconds) for move in moves if self._can_see(move[0])]
+        move = next((each for each in moves if self._is_clear(*each)), None)
+        if move is None:
+            # Wedged: spare only the body, and take what leaves the most room.
+            moves = [each for each in moves if self._is_clear(*each, spare_sensors=False)]
+            move = max(
+                moves, key=lambda each: self._gaps(*each)[:, -1].min(initial=1), default=(0.0, 0.0)
             )
-        if not verdict.speed:
+        if move[0] >= 0:
             self._recovery_left = min(self._recovery_left, turning_seconds)
-            turn = self._limited(0, self._way_out * robot.max_turn_rate, seconds)
-            verdict = self._safest(*turn, self._body_discs)
-            if not verdict.turn_rate:
-                self._way_out = -self._way_out
+        if move[1] * turn < 0:
+            self._way_out = -self._way_out
         self._recovery_left -= seconds
-        if not (verdict.speed or verdict.turn_rate):
-            # It can neither reverse nor turn, so ahead is the one way left.
-            verdict = self._safest(
-                *self._limited(0.3 * robot.max_speed, 0, seconds), self._body_discs
-            )
-        return Verdict(verdict.speed, verdict.turn_rate, "backing off")
+        return Verdict(*move, "backing off")
