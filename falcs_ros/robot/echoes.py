@@ -19,7 +19,8 @@ class Echoes:
     def __init__(self, robot: RobotProfile, reach: float) -> None:
         self._places = np.array([complex(sensor.x, sensor.y) for sensor in robot.sensors])
         self._facings = np.exp(1j * np.radians([sensor.angle for sensor in robot.sensors]))
-        self._limits = np.array([robot.limits(sensor)[1] for sensor in robot.sensors])
+        # A reading just under the maximum is no echo, with noise on it.
+        self._limits = 0.95 * np.array([robot.limits(sensor)[1] for sensor in robot.sensors])
         half_cone = math.radians(robot.cone) / 2
         self._within_cone = math.cos(half_cone)
         self._fan = np.exp(1j * np.linspace(-half_cone, half_cone, max(3, int(robot.cone / 8) + 2)))

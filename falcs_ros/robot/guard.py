@@ -195,7 +195,7 @@ class Guard:
         return not closing and bool((body >= np.minimum(body[0], 0) - 1e-9).all())
 
     def _watch_progress(self, verdict: Verdict, seconds: float) -> None:
-        halted = verdict.intervention and abs(verdict.speed) + abs(verdict.turn_rate) == 0
+        halted = verdict.intervention and abs(verdict.speed) < 0.06 * self.robot.max_speed
         self._blocked_for = self._blocked_for + seconds if halted else 0.0
         self._stuck_for += seconds
         if not math.dist(self._place, self._anchor) < self.robot.radius / 2:
