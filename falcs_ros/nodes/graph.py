@@ -13,6 +13,8 @@ from falcs_ros.base.files import plain_key, read_yaml, shipped
 from falcs_ros.base.settings import declarations, parse
 from falcs_ros.fuzzy.model_file import load_model
 from falcs_ros.nodes.settings import (
+    WHEELS,
+    WISH,
     DrivingSettings,
     GraphSettings,
     LearningSettings,
@@ -25,8 +27,6 @@ from falcs_ros.nodes.settings import (
 
 Driving = TypeVar("Driving", bound=DrivingSettings)
 
-WHEELS = "cmd_vel"
-WISH = "falcs/cmd_vel"  # The learner's commands, on their way to the guard
 PARENT_VARIABLE = "FALCS_PARENT_PID"  # A node that is given this ends when that process does.
 STOP_SIGNALS = [signal.SIGINT, signal.SIGTERM]
 if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup

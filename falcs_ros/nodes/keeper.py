@@ -105,6 +105,7 @@ class ModelKeeper:
 
 def _serve_parent() -> None:
     """The worker finishes its job through a Ctrl-C, and never outlives the node."""
+    os.nice(10)  # Commands come before refits.
     for number in STOP_SIGNALS:
         signal.signal(number, signal.SIG_IGN)
 

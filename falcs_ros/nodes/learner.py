@@ -4,6 +4,7 @@ from std_srvs.srv import SetBool
 
 from falcs_ros.nodes.keeper import ModelKeeper
 from falcs_ros.nodes.ledger import Ledger
+from falcs_ros.nodes.motion import MadeMotion
 from falcs_ros.nodes.pace import Lockstep, RealTime
 from falcs_ros.nodes.process import FalcsNode, run
 from falcs_ros.nodes.senses import Senses
@@ -30,6 +31,11 @@ class LearnerNode(FalcsNode):
         self.wheels = Wheels(self, self.settings)
         self.enabled = self.settings.autostart
         self.pace = Lockstep(self) if self.settings.lockstep else RealTime(self)
+        self.motion = (
+            MadeMotion(self, self.robot, self.settings.lockstep, self.pace.on_motion)
+            if self.settings.guard
+            else None
+        )
         self.ledger = Ledger(
             self, self.control, self.settings.history, agent.steps, self.pace.on_reward
         )
@@ -38,9 +44,10 @@ class LearnerNode(FalcsNode):
         self.create_service(SetBool, "falcs/enable", self._enable)
         self.create_service(SetBool, "falcs/set_learning", self._set_learning)
         self.every(_TICK, self.pace.on_tick)
+        self.every(1.0, self._tell_news)
         if self.ledger.history is not None:
             self.every(0.25, self.ledger.history.flush)
-        self._status = ""
+        self._status = self._mismatch = ""
 
     @property
     def done(self) -> bool:
@@ -50,6 +57,8 @@ class LearnerNode(FalcsNode):
         senses = self.senses
         ranges = senses.readings.finite()
         polar = goal_polar(*senses.pose, *senses.goal) if senses.goal else None
+        if self.motion is not None:
+            self.motion.settle(self.control)
         self.control.perceive(stamp, perceive(self.robot, ranges, polar), senses.broken)
         step = dict(zip(self.keeper.agent.schema.names, ranges.tolist(), strict=False))
         step.update(zip(GOAL_INPUTS, polar or (), strict=False))
@@ -84,8 +93,17 @@ class LearnerNode(FalcsNode):
                 self.wheels.halt()
         finally:
             self.keeper.close()
+            self._tell_news()
             if self.ledger.history is not None:
                 self.ledger.history.close()
+
+    def _tell_news(self) -> None:
+        notices, mismatch = self.keeper.agent.notices, self.wheels.mismatch()
+        while notices:
+            self.get_logger().warning(f"Noticed: {notices.popleft()}")
+        if mismatch and mismatch != self._mismatch:
+            self.get_logger().warning(mismatch)
+        self._mismatch = mismatch
 
     def _enable(self, request: SetBool.Request, response: SetBool.Response) -> SetBool.Response:
         self.enabled = request.data

@@ -8,6 +8,7 @@ from sensor_msgs.msg import JointState
 
 STEP = "falcs/step"
 REWARD = "falcs/reward"
+MOTION = "falcs/motion"
 EPISODE = "falcs/episode"
 RANGE = "sonar/range_{}"
 

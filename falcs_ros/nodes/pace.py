@@ -4,6 +4,7 @@ import math
 import time
 from typing import TYPE_CHECKING
 
+from falcs_ros.nodes.continuity import CLOCK_STALLED, WatchedClock, teleported
 from falcs_ros.nodes.messages import EPISODE, REWARD
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ class RealTime:
         self._place = (math.nan, math.nan)
         self._ended = False
         self._quiet_from = 0.0
-        self._clock_reading, self._clock_moved = 0, time.monotonic()
+        self._clock = WatchedClock(node, node.settings.sensor_timeout)
 
     def on_sweep(self) -> None:
         node, senses = self._node, self._node.senses
@@ -34,10 +35,8 @@ class RealTime:
         if self._ended and senses.episode_ends:
             return
         elapsed = (now - self._stamp) / 1e9
-        reach = 2 * node.robot.max_speed * elapsed + node.robot.radius
-        teleported = math.dist(senses.pose[:2], self._place) > reach
         overdue = elapsed > 2 * node.robot.period + node.settings.sensor_timeout
-        senses.broken |= teleported or overdue
+        senses.broken |= overdue or teleported(node.robot, self._place, senses.pose[:2], elapsed)
         self._stamp, self._place = now, senses.pose[:2]
         self._due = max(self._due + self._period, now + self._period // 2)
         step = node.perceive(now)
@@ -53,6 +52,9 @@ class RealTime:
     def on_reward(self, stamp: int) -> None:
         """It has been credited; nothing here waits for it."""
 
+    def on_motion(self) -> None:
+        """It has been added up; nothing here waits for it."""
+
     def on_tick(self) -> None:
         node = self._node
         node.ledger.give_up(until=self._now() - 2 * self._period)
@@ -63,20 +65,19 @@ class RealTime:
         node.finished |= node.done and not node.ledger.owed
 
     def _now(self) -> int:
-        now: int = self._node.get_clock().now().nanoseconds
-        if now < self._clock_reading:
+        now = self._clock.now()
+        if self._clock.jumped:
+            self._clock.jumped = False
             self._node.ledger.give_up()
             self._node.senses.broken, self._due = True, now
-        if now != self._clock_reading:
-            self._clock_reading, self._clock_moved = now, time.monotonic()
         return now
 
     def _must_stop(self) -> bool:
         node = self._node
         if not node.enabled:
             node.say(_DISABLED, trouble=False)
-        elif time.monotonic() - self._clock_moved > node.settings.sensor_timeout:
-            node.say("Stopped: /clock is not advancing")
+        elif self._clock.stalled:
+            node.say(f"Stopped: {CLOCK_STALLED}")
         elif trouble := node.senses.trouble(needs_odometry=node.ledger.wants_rewards):
             node.say(f"Stopped: {trouble}")
         elif not node.done:
@@ -101,9 +102,11 @@ class Lockstep:
 
     def on_sweep(self) -> None:
         node = self._node
-        self._swept = not node.enabled
-        if self._swept:
+        unreported = self._introduced and node.motion is not None and not node.motion.reported
+        self._swept = unreported or not node.enabled
+        if not node.enabled:
             node.say(_DISABLED, trouble=False)
+        if self._swept:
             return
         self._awaited, self._asked = node.senses.stamps[EPISODE], time.monotonic()
         self._deadline = self._asked + node.settings.lockstep_timeout
@@ -114,6 +117,10 @@ class Lockstep:
     def on_reward(self, stamp: int) -> None:
         if stamp == self._awaited:
             self._go_on()
+
+    def on_motion(self) -> None:
+        if self._swept:
+            self.on_sweep()
 
     def on_tick(self) -> None:
         node, now = self._node, time.monotonic()

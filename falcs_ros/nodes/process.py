@@ -1,5 +1,6 @@
 """What every node does at its start and its end: read its parameters, and stop cleanly."""
 
+import gc
 import os
 import signal
 import sys
@@ -79,6 +80,7 @@ def _spin(node: FalcsNode, signals: list[int]) -> None:
     node.every(0.1, end_with_parent)  # This also wakes the loop to look at the signals.
     executor = SingleThreadedExecutor()
     executor.add_node(node)
+    gc.freeze()  # A full collection of all that was imported would hold up a command.
     try:
         while not signals and not node.finished:
             executor.spin_once()

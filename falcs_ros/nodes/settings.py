@@ -6,6 +6,9 @@ from falcs_ros.base.settings import setting
 from falcs_ros.robot.inputs import SENSOR_KINDS
 from falcs_ros.robot.perception import ROBOT_TASKS
 
+WHEELS = "cmd_vel"
+WISH = "falcs/cmd_vel"  # The learner's commands, on their way to the guard
+
 
 @dataclass(frozen=True)
 class RobotSettings:
@@ -33,6 +36,7 @@ class SensingSettings(LinkSettings):
 @dataclass(frozen=True)
 class WatchdogSettings(SensingSettings):
     command_timeout: float = setting(0.3, "Stop when a command is this old", 0.05, 5, "s")
+    use_odometry: bool = setting(True, "False, for a robot with none, forgets echoes at once")
     teleop_hold: float = setting(2.0, "The learner's wait after teleoperation", 0, 600, "s")
 
 

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from typing import Any
 
 import numpy as np
-from geometry_msgs.msg import PoseStamped, Twist, TwistStamped
+from geometry_msgs.msg import PoseStamped
 from nav_msgs.msg import Odometry
 from rclpy.event_handler import PublisherEventCallbacks
 from rosgraph_msgs.msg import Clock
@@ -16,7 +16,8 @@ from sensor_msgs.msg import JointState, LaserScan, Range
 from falcs_ros.envs.navigation import AvoidEnv, GoalEnv
 from falcs_ros.nodes.messages import EPISODE, LATCHED, QUEUED, RANGE, pack, to_stamp
 from falcs_ros.nodes.process import FalcsNode, run
-from falcs_ros.nodes.settings import SimulatorSettings
+from falcs_ros.nodes.settings import WHEELS, SimulatorSettings
+from falcs_ros.nodes.wheels import command_in, command_type
 from falcs_ros.sim.simulator import Faults
 
 _FRAME = "odom"
@@ -53,9 +54,8 @@ class SimulatorNode(FalcsNode):
                 (self._publisher(Range, RANGE.format(index)), self._empty_range(index))
                 for index in range(len(self._robot.sensors))
             ]
-        kind = TwistStamped if settings.stamped_cmd_vel else Twist
         qos = LATCHED if settings.lockstep else QUEUED
-        self.create_subscription(kind, "cmd_vel", self._take_command, qos)
+        self.create_subscription(command_type(settings), WHEELS, self._take_command, qos)
         self._begin(settings.seed)
         self._simulator.drive(0.0, 0.0, 0.0)  # Compile now, not in the first step.
         self._publish()
@@ -69,8 +69,7 @@ class SimulatorNode(FalcsNode):
         return self.create_publisher(kind, topic, LATCHED, event_callbacks=events)
 
     def _take_command(self, message: Any) -> None:
-        twist = message.twist if self._settings.stamped_cmd_vel else message
-        command = np.array([twist.linear.x, twist.angular.z])
+        command = np.array(command_in(message))
         limits = np.array([self._robot.max_speed, self._robot.max_turn_rate])
         speed, turn_rate = command.clip(-limits, limits).tolist()
         self._command = (speed, turn_rate) if np.isfinite(command).all() else (0.0, 0.0)

@@ -1,4 +1,6 @@
-"""The learner's `cmd_vel`."""
+"""A node's `cmd_vel`."""
+
+from typing import Any
 
 from geometry_msgs.msg import Twist, TwistStamped
 from rclpy.duration import Duration
@@ -6,17 +8,40 @@ from rclpy.node import Node
 from rclpy.qos import QoSProfile
 
 from falcs_ros.nodes.messages import LATCHED
-from falcs_ros.nodes.settings import LinkSettings
+from falcs_ros.nodes.settings import WHEELS, LinkSettings
+
+
+def command_type(settings: LinkSettings) -> Any:
+    return TwistStamped if settings.stamped_cmd_vel else Twist
+
+
+def command_in(message: Twist | TwistStamped) -> tuple[float, float]:
+    twist = message.twist if isinstance(message, TwistStamped) else message
+    return twist.linear.x, twist.angular.z
+
+
+def type_mismatch(topic: str, kind: type, endpoints: list[Any]) -> str:
+    """Names a node that has `topic` in another type only. DDS would just not connect the two."""
+    types: dict[str, set[str]] = {}
+    for each in endpoints:
+        name = f"{each.node_namespace.rstrip('/')}/{each.node_name}"
+        types.setdefault(name, set()).add(each.topic_type.rpartition("/")[2])
+    for name, theirs in types.items():
+        if kind.__name__ not in theirs:
+            return (
+                f"{name} takes {topic} for a {min(theirs)}, but here it is a {kind.__name__}: "
+                f"set stamped_cmd_vel to {str(kind is Twist).lower()}, or change that node"
+            )
+    return ""
 
 
 class Wheels:
     def __init__(self, node: Node, settings: LinkSettings) -> None:
-        self._clock, self._stamped = node.get_clock(), settings.stamped_cmd_vel
+        self._node, self._kind = node, command_type(settings)
         self._publisher = node.create_publisher(
-            TwistStamped if self._stamped else Twist,
-            "cmd_vel",
-            LATCHED if settings.lockstep else QoSProfile(depth=1),
+            self._kind, WHEELS, LATCHED if settings.lockstep else QoSProfile(depth=1)
         )
+        self.topic: str = self._publisher.topic_name
         self._twist = Twist()
 
     def send(self, speed: float, turn_rate: float) -> None:
@@ -25,9 +50,9 @@ class Wheels:
 
     def repeat(self) -> None:
         message = self._twist
-        if self._stamped:
+        if self._kind is TwistStamped:
             message = TwistStamped(twist=self._twist)
-            message.header.stamp = self._clock.now().to_msg()
+            message.header.stamp = self._node.get_clock().now().to_msg()
             message.header.frame_id = "base_link"
         self._publisher.publish(message)
 
@@ -35,3 +60,7 @@ class Wheels:
         """Send zero, and wait for it to arrive."""
         self.send(0.0, 0.0)
         self._publisher.wait_for_all_acked(Duration(seconds=0.5))
+
+    def mismatch(self) -> str:
+        listeners = self._node.get_subscriptions_info_by_topic(self.topic)
+        return type_mismatch(self.topic, self._kind, listeners)

@@ -39,13 +39,13 @@ def ros(tmp_path_factory):
 class Lab:
     """The test's own node, and the processes that it has started."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, executor=None):
         from rclpy.executors import SingleThreadedExecutor
         from rclpy.node import Node
 
         self.folder, self.namespace = folder, f"lab_{uuid4().hex[:8]}"
         self.node = Node("lab", namespace=self.namespace)
-        self.executor = SingleThreadedExecutor()
+        self.executor = executor or SingleThreadedExecutor()
         self.executor.add_node(self.node)
         self.processes = []
 
@@ -67,6 +67,17 @@ class Lab:
         for key, value in parameters.items():
             arguments += ["-p", f"{key}:={json.dumps(value, default=str)}"]
         return self.python("-m", f"falcs_ros.nodes.{name}", *arguments)
+
+    def start_robot(self, **given):
+        """The nodes of robot.launch.py: the learner, the guard and the reward node."""
+        from falcs_ros.nodes.graph import graph_settings, robot_graph
+        from falcs_ros.nodes.settings import RealRobotSettings
+
+        settings = graph_settings(RealRobotSettings, {"namespace": self.namespace, **given})
+        return [
+            self.python("-m", f"falcs_ros.nodes.{node.name}", "--ros-args", *node.ros_arguments)
+            for node in robot_graph(settings)
+        ]
 
     def sim(self, *arguments, **environment):
         command = ["-m", "falcs_ros", "sim", "--json", "--namespace", self.namespace]
@@ -119,8 +130,25 @@ def lab(tmp_path):
 
 
 @pytest.fixture
+def neighbour(lab):
+    """A second robot, with its `base`, in another namespace."""
+    (lab.folder / "neighbour").mkdir()
+    neighbour = Lab(lab.folder / "neighbour", lab.executor)
+    neighbour.base = stand_in_base(neighbour)
+    yield neighbour
+    neighbour.close()
+
+
+@pytest.fixture
 def base(lab):
-    """A robot's driver: best-effort sensors at 20 Hz while `on`, and the commands that it got."""
+    return stand_in_base(lab)
+
+
+def stand_in_base(lab):
+    """A robot's driver: best-effort sensors at 20 Hz while `on`, and the commands that it got.
+
+    If `obeys` is not 0, odometry reports that multiple of the last command.
+    """
     from types import SimpleNamespace
 
     from geometry_msgs.msg import Twist
@@ -128,7 +156,9 @@ def base(lab):
     from rclpy.qos import qos_profile_sensor_data as best_effort
     from sensor_msgs.msg import LaserScan
 
-    base = SimpleNamespace(on=True, commands=lab.listen(Twist, "cmd_vel"), odometry=Odometry())
+    base = SimpleNamespace(
+        on=True, obeys=0, commands=lab.listen(Twist, "cmd_vel"), odometry=Odometry()
+    )
     base.odometry.header.frame_id = "odom"
     base.scan = LaserScan(angle_min=-1.57, angle_increment=0.01, range_min=0.1, range_max=8.0)
     base.scan.ranges = [2.0] * 315
@@ -138,6 +168,10 @@ def base(lab):
     odometry = lab.node.create_publisher(Odometry, "odom", best_effort)
 
     def publish():
+        if base.obeys and base.commands:
+            command, twist = base.commands[-1], base.odometry.twist.twist
+            twist.linear.x = base.obeys * command.linear.x
+            twist.angular.z = base.obeys * command.angular.z
         if base.on:
             odometry.publish(base.odometry)
             scans.publish(base.scan)
