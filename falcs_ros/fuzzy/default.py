@@ -7,7 +7,7 @@ import numpy as np
 
 from falcs_ros.base.errors import InputError
 from falcs_ros.fuzzy.agent import Agent, RewardFunction
-from falcs_ros.fuzzy.change import Change
+from falcs_ros.fuzzy.change import WINDOW, Change
 from falcs_ros.fuzzy.inheritance import inherited
 from falcs_ros.fuzzy.knowledge import Knowledge
 from falcs_ros.fuzzy.memory import Batch, Memory
@@ -20,7 +20,7 @@ from falcs_ros.fuzzy.settings import DefaultSettings
 from falcs_ros.fuzzy.transition import Refusal, Transition
 
 # While the memory is small, each step changes much and a refit costs little.
-_EARLY_INTERVALS = ((500, 50), (1000, 100), (2500, 250))
+_INTERVALS = ((500, 50), (1000, 100), (2500, 250), (5000, 500), (10_000, 1000))
 _COVERING_REFITS = (0, 3, 9)
 _CURIOUS_STEPS = 50
 
@@ -115,19 +115,27 @@ class DefaultAgent(Agent):
         if self._pending is not None and self._pending.done():
             finished, self._pending = self._pending, None
             self._conclude(*finished.result())
-        if self._pending is None and self.steps % self._interval() == 0:
+        if self._pending is None and (self._due() or self.steps % WINDOW == 0):
             self._refit()
 
-    def _interval(self) -> int:
-        early = [interval for size, interval in _EARLY_INTERVALS if len(self.memory) <= size]
-        return min([*early, self.settings.refit_interval])
+    def _due(self) -> bool:
+        intervals = [interval for size, interval in _INTERVALS if len(self.memory) <= size]
+        return bool(self.steps % min([*intervals, self.settings.refit_interval]) == 0)
 
     def _seed(self) -> int:
         return int(self.rng.integers(2**62))
 
     def _refit(self) -> None:
         cover = self._refits in _COVERING_REFITS
-        job = self.known, self.memory.batch(), self.schema, self.settings, self._seed(), cover
+        job = (
+            self.known,
+            self.memory.batch(),
+            self.schema,
+            self.settings,
+            self._seed(),
+            cover,
+            self._due(),
+        )
         self._refits += 1
         if self.executor is None:
             self._conclude(*review(*job))

@@ -37,12 +37,13 @@ def review(
     settings: DefaultSettings,
     seed: int,
     cover: bool,
+    due: bool,
 ) -> tuple[Knowledge, Change | None]:
-    """A refit, after a check that the robot is still the one that is remembered."""
+    """Check that the robot is still the one that is remembered, and refit if that or the time calls for it."""
     change = detect(Policy(known, schema, settings), batch, schema) if settings.adapting else None
     if change and change.alters_memory:
         return relearn(known, change.applied(batch), schema, settings, seed), change
-    return refit(known, batch, schema, settings, seed, cover), change
+    return refit(known, batch, schema, settings, seed, cover) if due or change else known, change
 
 
 @one_thread()

@@ -45,7 +45,7 @@ class DefaultSettings(SelectionSettings):
         0.25, "How far defuzzification leans to the winner's neighbours", 0, 1
     )
     memory: int = setting(20_000, "The most transitions that are remembered", 100, 200_000, "steps")
-    refit_interval: int = setting(500, "The longest wait between refits", 10, 100_000, "steps")
+    refit_interval: int = setting(2000, "The longest wait between refits", 10, 100_000, "steps")
     sweeps: int = setting(8, "Passes of credit over the memory in each refit", 1, 1000)
     ridge: float = setting(3.0, "How hard payoffs and effects are pulled to zero", 1e-3, 1e6)
     smoothing: bool = setting(True, "Let a try of one granule inform its neighbours")
