@@ -2,11 +2,12 @@
 
 import yaml
 
+from falcs_ros.robot.inputs import DEFAULT_TOPICS
 from falcs_ros.robot.profile import RobotProfile
 from falcs_ros.sim.export.layout import identifier
 from falcs_ros.sim.world import World
 
-SCAN = "sonar/scan_{}"
+SCAN = DEFAULT_TOPICS["scans"]
 
 
 def bridge_yaml(world: World, robot: RobotProfile, stamped: bool) -> str:
