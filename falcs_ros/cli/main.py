@@ -16,6 +16,8 @@ COMMANDS = (
     "train",
     "eval",
     "sim",
+    "doctor",
+    "replay",
     "rules",
     "chain",
     "merge",

@@ -74,6 +74,12 @@ def odometry_pose(message: Any) -> Pose:
     return at.x, at.y, math.atan2(2 * (q.w * q.z + q.x * q.y), 1 - 2 * (q.y * q.y + q.z * q.z))
 
 
+def twist_of(message: Any) -> tuple[float, float]:
+    """The speed and turn rate of a Twist or a TwistStamped."""
+    twist = getattr(message, "twist", message)
+    return twist.linear.x, twist.angular.z
+
+
 def cloud_points(cloud: Any) -> Array:
     """A PointCloud2's x and y, a row for each point. A malformed cloud has none."""
     fields, columns = {field.name: field for field in cloud.fields}, []
