@@ -7,6 +7,13 @@ from falcs_ros.fuzzy.regression import Ridge
 from falcs_ros.fuzzy.schema import Array
 from falcs_ros.fuzzy.settings import DefaultSettings
 
+_DISCOUNT, _PATIENT_DISCOUNT = 0.95, 0.99
+
+
+def is_sparse(batch: Batch) -> bool:
+    """Whether nearly every step pays the same, so that only the distant future tells actions apart."""
+    return bool(np.mean(batch.reward == np.median(batch.reward)) > 0.95)
+
 
 def typical_reward(rewards: Array) -> float:
     """The scale of this task's rewards; 0 if there have been none."""
@@ -28,18 +35,25 @@ class Credit:
 
     def __init__(self, batch: Batch, settings: DefaultSettings) -> None:
         self.typical = typical_reward(batch.reward)
-        self._settings = settings
+        self.sparse = is_sparse(batch)
+        discount = settings.discount
+        if discount is None:
+            discount = _PATIENT_DISCOUNT if self.sparse else _DISCOUNT
+        self._sweeps = min(max(settings.sweeps, round(0.3 / (1 - discount))), 10 * settings.sweeps)
+        # Where nothing has ever ended badly, there is nothing to keep a margin from.
+        mishaps = batch.terminal & (batch.reward < np.median(batch.reward))
+        self._wariness = settings.wariness if mishaps.any() else 0.0
         self._rewards = tamed(batch.reward, batch.terminal, self.typical, settings.reward_limit)
-        self._discounts = np.float32(settings.discount) * ~batch.terminal
+        self._discounts = np.float32(discount) * ~batch.terminal
         # No run of these rewards can add up to more or less.
         endings = np.append(self._rewards[batch.terminal], 0)
-        steady = np.append(self._rewards[~batch.terminal], 0) / (1 - settings.discount)
+        steady = np.append(self._rewards[~batch.terminal], 0) / (1 - discount)
         self._bounds = endings.min() + steady.min(), endings.max() + steady.max()
 
     def values(self, payoff: Array, degrees: Array) -> Array:
         """What each perception is worth to an agent that now and then acts at random."""
         votes = payoff.T @ degrees
-        wariness = self._settings.wariness
+        wariness = self._wariness
         return np.asarray((1 - wariness) * votes.max(axis=0) + wariness * votes.mean(axis=0))
 
     def targets(self, payoff: Array, next_degrees: Array) -> Array:
@@ -47,9 +61,9 @@ class Credit:
         return np.asarray(self._rewards + self._discounts * later, np.float32)
 
     def sweep(self, ridge: Ridge, targets: Array, next_degrees: Array, prior: Array) -> Array:
-        """The payoff table after the settings' number of passes, starting from `targets`."""
+        """The payoff table after several passes, starting from `targets`."""
         expected = ridge.predict(prior)
         payoff = prior + ridge.fit(targets - expected)
-        for _ in range(self._settings.sweeps - 1):
+        for _ in range(self._sweeps - 1):
             payoff = prior + ridge.fit(self.targets(payoff, next_degrees) - expected)
         return np.asarray(payoff)

@@ -23,6 +23,7 @@ from falcs_ros.fuzzy.transition import Refusal, Transition
 _INTERVALS = ((500, 50), (1000, 100), (2500, 250), (5000, 500), (10_000, 1000))
 _COVERING_REFITS = (0, 3, 9)
 _CURIOUS_STEPS = 50
+_HOLD, _PATIENT_HOLD = 2, 10
 
 
 class DefaultAgent(Agent):
@@ -87,7 +88,8 @@ class DefaultAgent(Agent):
             if exploring:
                 # What is anticipated least well is most worth a try.
                 self._held_granule = exploratory(allowed, self.rng, 1 - quality)
-                self._held_steps = int(self.rng.integers(self.settings.hold)) + 1
+                longest = self.settings.hold or (_PATIENT_HOLD if self.known.sparse else _HOLD)
+                self._held_steps = int(self.rng.integers(longest)) + 1
             else:
                 votes, power = policy.votes(perception)[allowed], self.settings.roulette_power
                 (place,) = roulette(np.ones(1), quality[allowed], votes, power, self.rng)

@@ -86,7 +86,7 @@ class Discovery:
         )
         lengths = np.sqrt(sizes[:, 0]) / design.basis[0, 0] + 1e-9
         chosen: list[Condition] = []
-        for _ in range(self._settings.recruits):
+        for _ in range(self._settings.recruits // (2 if mirror else 1)):
             if gains.max() <= _SIGNIFICANT:
                 break
             best = int(gains.argmax())

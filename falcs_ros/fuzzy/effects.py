@@ -33,8 +33,8 @@ def fit_effects(ridge: Ridge, conditions: Sequence[Condition], changes: Array) -
     return ridge.fit_some(changes, unrelated @ names.T == 0) if unrelated.any() else dense
 
 
-def quality_and_experience(ridge: Ridge, effect: Array, changes: Array) -> tuple[Array, Array]:
-    """Both indexed [condition, granule].
+def appraise(ridge: Ridge, effect: Array, changes: Array) -> tuple[Array, Array, float]:
+    """Quality and experience, indexed [condition, granule], and the share of change that is unforeseen.
 
     A step scores 1 if it was foreseen exactly, and a half if its error was as large as the usual
     change. Quality is the mean score of the steps that a classifier matched, counting one miss
@@ -44,4 +44,4 @@ def quality_and_experience(ridge: Ridge, effect: Array, changes: Array) -> tuple
     scores = 1 / (1 + np.einsum("ij,ij->i", errors, errors) / errors.shape[1])
     totals = ridge.design.totals(ridge.degrees, np.column_stack([scores, np.ones_like(scores)]))
     scored, experience = totals.T
-    return scored / (experience + 1), experience
+    return scored / (experience + 1), experience, float((errors**2).mean())

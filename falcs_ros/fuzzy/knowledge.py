@@ -13,7 +13,10 @@ from falcs_ros.fuzzy.schema import Array, Schema
 
 @dataclass(frozen=True)
 class Knowledge:
-    """`prior[condition, granule]` is the payoff that a classifier keeps where no data says otherwise."""
+    """`prior[condition, granule]` is the payoff that a classifier keeps where no data says otherwise.
+
+    `unforeseen` is the squared error of the anticipations, as a share of that of "nothing changes".
+    """
 
     population: Population
     prior: Array
@@ -21,6 +24,8 @@ class Knowledge:
     uneasy_payoff: float = 0.0
     easy_payoff: float = 0.0
     mirroring: bool = False
+    sparse: bool = False
+    unforeseen: float = 0.5
 
     @classmethod
     def blank(cls, schema: Schema) -> "Knowledge":

@@ -3,12 +3,14 @@
 It touches nothing else, so it can run in another process while the robot drives.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from falcs_ros.fuzzy.change import Change, detect, without_silent_inputs
 from falcs_ros.fuzzy.conditions import Condition
 from falcs_ros.fuzzy.discovery import Discovery
-from falcs_ros.fuzzy.effects import fit_effects, quality_and_experience
+from falcs_ros.fuzzy.effects import appraise, fit_effects
 from falcs_ros.fuzzy.knowledge import Knowledge
 from falcs_ros.fuzzy.memory import Batch
 from falcs_ros.fuzzy.policy import Policy
@@ -72,6 +74,8 @@ def refit(
     mirroring = settings.mirroring and looks_symmetric(batch, schema)
     if mirroring:
         batch = batch.joined(batch.mirrored(schema))
+    # The better the world is anticipated, the less of what happens is luck, and the more it is trusted.
+    settings = replace(settings, ridge=settings.ridge * min(max(2.5 * known.unforeseen, 0.02), 1))
     replay = Replay(batch, schema, settings)
     old = known.population
     targets = replay.credit.targets(old.table("payoff"), replay.after.degrees(old.conditions))
@@ -79,7 +83,7 @@ def refit(
     conditions = tuple(numerosity)
     ridge = Ridge(replay.design, replay.before.degrees(conditions), settings.ridge)
     effect = fit_effects(ridge, conditions, replay.changes)
-    quality, experience = quality_and_experience(ridge, effect, replay.changes)
+    quality, experience, unforeseen = appraise(ridge, effect, replay.changes)
     prior = known.prior_of(conditions)
     payoff = replay.credit.sweep(ridge, targets, replay.after.degrees(conditions), prior)
 
@@ -93,7 +97,16 @@ def refit(
         numerosity=np.array(list(numerosity.values()))[:, None],
     )
     uneasy, easy = np.quantile((payoff.T @ ridge.degrees).max(axis=0), _EASE).tolist()
-    return Knowledge(population, prior, replay.credit.typical, uneasy, easy, mirroring)
+    return Knowledge(
+        population,
+        prior,
+        replay.credit.typical,
+        uneasy,
+        easy,
+        mirroring,
+        replay.credit.sparse,
+        unforeseen,
+    )
 
 
 def _next_conditions(

@@ -26,9 +26,16 @@ class SelectionSettings:
 
 @dataclass(frozen=True)
 class DefaultSettings(SelectionSettings):
-    discount: float = setting(0.95, "What a reward one step later is worth", 0, 0.9999)
+    discount: float | None = setting(
+        None,
+        "What a reward one step later is worth: 0.95, or 0.99 if rewards are sparse",
+        0,
+        0.9999,
+    )
     exploration: float = setting(0.2, "The chance of starting an exploratory action", 0, 1)
-    hold: int = setting(2, "The longest that an exploratory action is held", 1, 1000, "steps")
+    hold: int | None = setting(
+        None, "The longest exploratory action: 2, or 10 if rewards are sparse", 1, 1000, "steps"
+    )
     wariness: float = setting(
         0.3, "The share of later actions assumed to be random, which buys a margin", 0, 1
     )
@@ -46,8 +53,10 @@ class DefaultSettings(SelectionSettings):
     )
     memory: int = setting(20_000, "The most transitions that are remembered", 100, 200_000, "steps")
     refit_interval: int = setting(2000, "The longest wait between refits", 10, 100_000, "steps")
-    sweeps: int = setting(8, "Passes of credit over the memory in each refit", 1, 1000)
-    ridge: float = setting(3.0, "How hard payoffs and effects are pulled to zero", 1e-3, 1e6)
+    sweeps: int = setting(8, "The fewest passes of credit over the memory in each refit", 1, 1000)
+    ridge: float = setting(
+        3.0, "How hard rules are pulled to zero; less where anticipation is good", 1e-3, 1e6
+    )
     smoothing: bool = setting(True, "Let a try of one granule inform its neighbours")
     mirroring: bool = setting(True, "Learn from each step's mirror image while the data allows it")
     adapting: bool = setting(
@@ -57,7 +66,7 @@ class DefaultSettings(SelectionSettings):
     max_conditions: int = setting(120, "The most conditions in the population", 2, 1000)
     max_terms: int = setting(3, "The most inputs that one condition names", 1, 8)
     candidates: int = setting(120, "New conditions that are tried in each refit", 1, 5000)
-    recruits: int = setting(3, "The best of those that join, each with its mirror image", 0, 100)
+    recruits: int = setting(8, "The most of those that join, mirror images included", 0, 100)
     effect_weight: float = setting(
         1.0, "What anticipation counts in discovery, against payoff", 0, 1000
     )
