@@ -42,7 +42,8 @@ def test_learning_from_a_random_drive_beats_no_learning(falcs):
         falcs.json(f"eval {run}/model.json --world env2 --episodes 5 --rules-only")
         for run in ("learnt", "blank")
     )
-    assert learnt["collisions_per_km"] < blank["collisions_per_km"] / 4 and learnt["speed"] > 0.1
+    assert learnt["collisions_per_km"] < 20 and learnt["speed"] > 0.1
+    assert learnt["coverage"] > 0.3 > blank["coverage"]
 
 
 def test_no_gap_reversal_or_stale_command_is_learnt_from(falcs):

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import rclpy
+from rclpy.duration import Infinite
 from rclpy.exceptions import InvalidNamespaceException
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
@@ -37,6 +38,8 @@ _CLOCK, _MOTORS = "/clock", "motors_state"
 _SKEW = 2.0  # s between a stamp and the clock
 _STALL = 1.0  # s of commands that the wheels must answer
 _CREEP = 0.02  # A smaller share of the top speed may not turn a wheel.
+# As the graph shows a default publisher: it gives unset durations as infinite.
+_OUR_COMMANDS = QoSProfile(depth=1, deadline=Infinite, liveliness_lease_duration=Infinite)
 
 
 class Finding(NamedTuple):
@@ -49,19 +52,24 @@ class Finding(NamedTuple):
 
 
 def examine(settings: InputSettings, seconds: float) -> list[Finding]:
+    output = os.dup(1)
+    os.dup2(2, 1)  # Fast DDS logs to standard output, which would spoil the report.
     rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
     try:
         node = Node(f"falcs_doctor_{os.getpid()}", namespace=settings.namespace)
         doctor, executor = Doctor(node, settings), SingleThreadedExecutor()
         executor.add_node(node)
-        end = time.monotonic() + seconds
-        while time.monotonic() < end:
+        # Discovery may be slow, so the time runs from the first message if one comes.
+        began = time.monotonic()
+        while time.monotonic() < (doctor.first_heard or began) + seconds:
             executor.spin_once(0.05)
         return doctor.findings()
     except InvalidNamespaceException:
         raise InputError(f"'{settings.namespace}' is not a valid namespace") from None
     finally:
         rclpy.shutdown()
+        os.dup2(output, 1)
+        os.close(output)
 
 
 class Doctor:
@@ -72,7 +80,7 @@ class Doctor:
         self._skews: dict[str, float] = {}
         self._clock: list[int] = []
         self._poses: list[tuple[float, ...]] = []
-        self._motors_on = True
+        self._motors_on, self.first_heard = True, 0.0
         self._urged_since, self._urged_at, self._stalled = math.inf, 0, False
 
         self._sensors = sources(settings.sensor, self._readings)
@@ -99,6 +107,7 @@ class Doctor:
 
     def _receive(self, source: Source, message: Any) -> None:
         self._arrivals[source.topic].append(time.monotonic())
+        self.first_heard = self.first_heard or time.monotonic()
         now = time.time_ns()
         if self._settings.use_sim_time:
             now = self._clock[-1] if self._clock else 0
@@ -198,7 +207,7 @@ class Doctor:
                 problem = f"{listener} for {base.topic_type}, but would be sent {wanted}"
                 stamped = str(base.topic_type == STAMPED_TWIST_TYPE).lower()
                 yield Finding("error", "type", problem, f"Set stamped_cmd_vel:={stamped}.")
-            elif clash := _clash(QoSProfile(depth=1), base.qos_profile):
+            elif clash := _clash(_OUR_COMMANDS, base.qos_profile):
                 fix = "Have it accept a reliable, volatile publisher with no deadline."
                 yield Finding("error", "qos", f"{listener} with a QoS that clashes: {clash}", fix)
         if not self._motors_on:

@@ -55,8 +55,9 @@ def doctor(lab, *options, seconds=2.5):
 
 
 def findings(lab, process, status=1):
-    report = json.loads(lab.finish(process, status))
-    assert report["ok"] == (status == 0)
+    lab.until(lambda: process.poll() is not None)
+    report = json.loads(process.stdout.read())
+    assert (report["ok"], process.returncode) == (status == 0, status), report
     return {each["check"]: f"{each['problem']}. {each['fix']}" for each in report["findings"]}
 
 
