@@ -1,5 +1,7 @@
 """/tf and /tf_static, listened to only once a goal needs them: /tf can be a busy topic."""
 
+from typing import Any
+
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile
 
@@ -27,10 +29,13 @@ class Transforms:
                 self._node.create_subscription(
                     TFMessage,
                     topic,
-                    lambda message: self._frames.take(message.transforms),
+                    self._take,
                     QoSProfile(depth=100, durability=durability),
                 )
         converted = self._frames.convert(point, source, target)
         if converted is None:
             raise LookupError("and no transform on /tf or /tf_static joins the two")
         return converted
+
+    def _take(self, message: Any) -> None:
+        self._frames.take(message.transforms)
