@@ -74,6 +74,14 @@ def test_motion_that_contradicts_the_command_stops_it_for_good(made, words):
     assert words in last.reason and (last.speed == 0) == bool(words)
 
 
+def test_one_spike_of_odometry_is_no_contradiction():
+    guard = guard_with()
+    for tick in range(200):
+        guard.filter(0.3, 1, 0.04)
+        guard.check_motion(0.3, -125 if tick == 50 else 1, 0.04)
+    assert not guard.contradiction
+
+
 def test_commands_with_no_motion_are_a_stall():
     guard, stalled = guard_with(), []
     for made in (0, 0, 0, 0, 0.3):

@@ -54,8 +54,12 @@ class MotionCheck:
     ) -> None:
         if not math.isfinite(sum(measured)):
             return
+        # Capped, because one spike must not decide: Gazebo's odometry has one in every revolution.
         told, made = (
-            [value / limit for value, limit in zip(each, self._limits, strict=True)]
+            [
+                max(-3, min(value / limit, 3))
+                for value, limit in zip(each, self._limits, strict=True)
+            ]
             for each in (sent, measured)
         )
         for axis, one, other in zip(self._axes, told, made, strict=True):
