@@ -32,7 +32,13 @@ class LearnerNode(FalcsNode):
         self.enabled = self.settings.autostart
         self.pace = Lockstep(self) if self.settings.lockstep else RealTime(self)
         self.motion = (
-            MadeMotion(self, self.robot, self.settings.lockstep, self.pace.on_motion)
+            MadeMotion(
+                self,
+                self.robot,
+                self.settings.lockstep,
+                self.pace.on_motion,
+                lambda: (self.senses.speed, self.senses.turn_rate),
+            )
             if self.settings.guard
             else None
         )

@@ -1,4 +1,4 @@
-"""The learner's side of `falcs/motion`: what the guard really sent during a step."""
+"""The learner's side of `falcs/motion`: the motion that was really made during a step."""
 
 from collections.abc import Callable
 
@@ -15,11 +15,20 @@ _AVERAGED = ("speed", "turn_rate", "intervention")
 
 
 class MadeMotion:
-    """Each report holds until the next. In lockstep there is one for each step."""
+    """Each report holds until the next. In lockstep there is one for each step.
+
+    Odometry's speeds stand for the guard's where there are any, since wheels lag and slip.
+    """
 
     def __init__(
-        self, node: Node, robot: RobotProfile, lockstep: bool, on_report: Callable[[], None]
+        self,
+        node: Node,
+        robot: RobotProfile,
+        lockstep: bool,
+        on_report: Callable[[], None],
+        measured: Callable[[], tuple[float, float]],
     ) -> None:
+        self._measured = measured
         self._clock, self._robot, self._on_report = node.get_clock(), robot, on_report
         self._lockstep = lockstep
         self._newest, self._sum = np.zeros(3), np.zeros(3)
@@ -50,5 +59,7 @@ class MadeMotion:
     def _add_up(self) -> None:
         now = self._clock.now().nanoseconds
         elapsed = 0 if self._lockstep else max(now - self._since, 0)
+        if np.isfinite(measured := self._measured()).all():
+            self._newest[:2] = measured
         self._sum += self._newest * elapsed
         self._nanoseconds, self._since = self._nanoseconds + elapsed, now
