@@ -2,9 +2,11 @@
 
 import math
 
+from falcs_ros.acs.settings import AcsSettings
 from falcs_ros.base.settings import REQUIRED, declarations
 from falcs_ros.fuzzy.settings import DefaultSettings
 from falcs_ros.fuzzy.thesis.settings import ThesisSettings
+from falcs_ros.robot.guard import GuardSettings
 from falcs_ros.robot.profile import RobotProfile, Sensor
 from falcs_ros.robot.rewards import RewardSettings
 from falcs_ros.sim.simulator import Faults
@@ -12,6 +14,8 @@ from falcs_ros.sim.simulator import Faults
 SECTIONS = {
     "The `default` learner": DefaultSettings,
     "The `thesis` learner": ThesisSettings,
+    "The ACS": AcsSettings,
+    "The guard": GuardSettings,
     "A robot profile": RobotProfile,
     "A sensor of a profile": Sensor,
     "Rewards": RewardSettings,

@@ -15,6 +15,9 @@ class Recorder:
         self.explored.append(explore)
         return 10 * perception
 
+    def begin(self):
+        pass
+
     def observe(self, step, refusal):
         row = (step.perception[0], step.action[0], step.next_perception[0], step.reward)
         self.learnt.append((*row, step.terminal))

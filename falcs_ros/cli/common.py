@@ -47,6 +47,9 @@ perception_option = click.option(
     help="Every input, in order, in metres and radians.",
 )
 robot_option = click.option("--robot", default="p2dx", help="A built-in robot, or a profile file.")
+settings_option = click.option(
+    "--settings", "settings_file", type=PATH, help="A YAML file of learner settings."
+)
 overwrite_option = click.option("--overwrite", is_flag=True, help="Replace what is already there.")
 
 run_options = options(
@@ -56,7 +59,7 @@ run_options = options(
     world_option,
     robot_option,
     click.option("--profile", default="default", help="The learner."),
-    click.option("--settings", "settings_file", type=PATH, help="A YAML file of learner settings."),
+    settings_option,
     click.option(
         "--steps", type=click.IntRange(0), default=5000, metavar="N", help="Control steps to take."
     ),
@@ -74,14 +77,20 @@ def given(name: str) -> Any:
     return None if is_default else context.params[name]
 
 
+def fresh_path(ending: str = "") -> Path:
+    stem = time.strftime("runs/%Y-%m-%d_%H%M%S")
+    names = (
+        Path(f"{stem}_{number}{ending}" if number > 1 else stem + ending) for number in count(1)
+    )
+    return next(name for name in names if not name.exists())
+
+
 def claim_run_folder(out: Path | None, overwrite: bool) -> Path:
     """The folder for a new run. It is neither made nor emptied here."""
     from falcs_ros.training.history import HISTORY_FILE, MODEL_FILE
 
     if out is None:
-        stem = time.strftime("runs/%Y-%m-%d_%H%M%S")
-        names = (Path(f"{stem}_{number}" if number > 1 else stem) for number in count(1))
-        return next(name for name in names if not name.exists())
+        return fresh_path()
     for part in (out, *out.parents):
         if part.is_file():
             raise InputError(f"{part} is a file; --out takes a folder")

@@ -22,6 +22,8 @@ COMMANDS = (
     "chain",
     "merge",
     "rescore",
+    "maze",
+    "tmaze",
     "world",
     "experiments",
 )

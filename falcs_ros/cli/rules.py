@@ -19,14 +19,11 @@ from falcs_ros.cli.common import PATH, json_option
 @json_option
 def command(model: Path, form: str, top: int | None, as_json: bool) -> None:
     """List a model's classifiers, most influential first."""
-    from falcs_ros.fuzzy.model_file import load_model
-    from falcs_ros.fuzzy.rules import Rules
-    from falcs_ros.report.rules import rules_csv, rules_json
+    from falcs_ros.report.rules import rules_csv, rules_in, rules_json
 
-    agent = load_model(model)
-    rules = Rules(agent)[:top]
+    rules = rules_in(model)[:top]
     if as_json or form == "json":
-        click.echo(rules_json(agent, rules))
+        click.echo(rules_json(rules))
     elif form == "csv":
         click.echo(rules_csv(rules), nl=False)
     else:

@@ -1,22 +1,29 @@
 """The Gymnasium tasks, registered on import."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import gymnasium
+
+from falcs_ros.envs.maze import MAZES
 
 TASKS = {"avoid": "Avoid-v0", "goal": "Goal-v0", "pet": "Pet-v0"}
 _ENTRY_POINTS = {
     "Avoid-v0": "navigation:AvoidEnv",
     "Goal-v0": "navigation:GoalEnv",
     "Pet-v0": "pet:PetEnv",
+    "Maze-v0": "maze:MazeEnv",
+    "TMaze-v0": "tmaze:TMazeEnv",
+    "KheperaTMaze-v0": "khepera_maze:KheperaTMazeEnv",
 }
 
+# The tasks check their own input; each wrapper would add a tenth to the time of a step.
+_register = partial(gymnasium.register, order_enforce=False, disable_env_checker=True)
 for _id, _entry_point in _ENTRY_POINTS.items():
-    # The tasks check their own input; each wrapper would add a tenth to the time of a step.
-    gymnasium.register(
-        _id, f"{__name__}.{_entry_point}", order_enforce=False, disable_env_checker=True
-    )
+    _register(_id, f"{__name__}.{_entry_point}")
+for _maze in MAZES:
+    _register(f"{_maze}-v0", f"{__name__}.maze:MazeEnv", kwargs={"maze": _maze})
 
 
 def make_task(

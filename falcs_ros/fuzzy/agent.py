@@ -52,6 +52,9 @@ class Agent(ABC):
         """The Actable Set: which granules may be taken. It broadcasts to [..., granule]."""
         return self._actable
 
+    def begin(self) -> None:  # noqa: B027
+        """An episode starts. A fuzzy agent decides from the perception alone, so it need not know."""
+
     def act(self, perception: Array, explore: bool = True) -> Array:
         """The action for one perception. With `explore` false, nothing in the agent changes."""
         perception = self.schema.checked(perception)

@@ -41,6 +41,8 @@ def save_model(agent: Agent, path: str | Path) -> None:
 def load_model(path: str | Path, settings: Mapping[str, Any] | None = None) -> Agent:
     """`settings` replace those that were saved."""
     with reading_model(Path(path)) as document:
+        if document["profile"] == "acs":
+            raise InputError("is a model of the discrete ACS, not of FALCS")
         with blamed_on("schema"):
             schema = parse(Schema, document["schema"])
         changed = {plain_key(name): value for name, value in (settings or {}).items()}

@@ -8,6 +8,10 @@ from falcs_ros.fuzzy.transition import Refusal, Transition
 
 
 class Learner(Protocol):
+    steps: int
+
+    def begin(self) -> None: ...
+
     def act(self, perception: Array, explore: bool = True) -> Array: ...
 
     def observe(self, transition: Transition, refusal: Refusal | None = None) -> None: ...
@@ -30,6 +34,8 @@ class ControlStep:
 
     def perceive(self, stamp: Hashable, perception: Array, begins: bool = False) -> None:
         """Take a perception. One that `begins` an episode is no outcome of the last action."""
+        if begins:
+            self.agent.begin()
         if self._perception is not None and self._action is not None and not begins:
             self._unrewarded[stamp] = (self._perception, self._action, perception, self._refusal)
         self._perception, self._action, self._refusal = perception, None, None

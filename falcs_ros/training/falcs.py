@@ -7,7 +7,7 @@ from typing import Any
 import gymnasium as gym
 from numpy.typing import ArrayLike
 
-from falcs_ros.base.errors import InputError, blamed_on
+from falcs_ros.base.errors import blamed_on
 from falcs_ros.fuzzy.agent import Agent
 from falcs_ros.fuzzy.chaining import Chain, chain_forward, search_backward
 from falcs_ros.fuzzy.merging import merged
@@ -46,7 +46,7 @@ class FALCS:
     def _wrap(self, agent: Agent, env: gym.Env[Any, Any] | None, seed: int | None) -> None:
         self.agent = agent
         self._translator = Translator(agent.schema)
-        self._loop = None if env is None else Loop(env, agent, seed)
+        self._loop = None if env is None else Loop(env, agent, seed, self._translator)
 
     @classmethod
     def load(
@@ -83,14 +83,7 @@ class FALCS:
         self, total_timesteps: int, callback: Callable[[StepRecord], object] | None = None
     ) -> "FALCS":
         """Take this many more steps. `callback` sees each one, and stops the run by returning False."""
-        if self._loop is None:
-            raise InputError("to go on learning, load the model with env=...")
-        if total_timesteps < 0:
-            raise InputError(f"cannot learn for {total_timesteps} steps")
-        for _ in range(int(total_timesteps)):
-            record = self._loop.step()
-            if callback is not None and callback(record) is False:
-                break
+        Loop.run(self._loop, total_timesteps, callback)
         return self
 
     def predict(

@@ -1,27 +1,34 @@
 """The loop over a Gymnasium environment."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, Protocol
 
 import gymnasium as gym
 import numpy as np
 
+from falcs_ros.base.errors import InputError
 from falcs_ros.envs.navigation import NavigationEnv
-from falcs_ros.fuzzy.agent import Agent
-from falcs_ros.robot.control import ControlStep
+from falcs_ros.fuzzy.schema import Array
+from falcs_ros.robot.control import ControlStep, Learner
 from falcs_ros.training.history import StepRecord
-from falcs_ros.training.spaces import Translator
+
+
+class Translation(Protocol):
+    def perception(self, observation: Any) -> Array: ...
+
+    def action(self, action: Array) -> Any: ...
 
 
 class Loop:
     """Drives the control step through one environment, resetting it when an episode ends."""
 
     def __init__(
-        self, env: gym.Env[Any, Any], agent: Agent, seed: int | None, learning: bool = True
+        self, env: gym.Env[Any, Any], agent: Learner, seed: int | None, translator: Translation
     ) -> None:
         self._env = env
         self._steps = agent.steps
-        self._control = ControlStep(agent, learning)
-        self._translator = Translator(agent.schema)
+        self._control = ControlStep(agent)
+        self._translator = translator
         task = env.unwrapped
         self._pose = task.simulator.pose if isinstance(task, NavigationEnv) else np.empty(0)
         self._seed = seed
@@ -53,3 +60,20 @@ class Loop:
             begins,
             *self._pose.tolist(),
         )
+
+    def restart(self) -> None:
+        """Begin a new episode at the next step."""
+        self._ended = True
+
+    @staticmethod
+    def run(
+        loop: "Loop | None", steps: int, callback: Callable[[StepRecord], object] | None
+    ) -> None:
+        if loop is None:
+            raise InputError("to go on learning, load the model with env=...")
+        if steps < 0:
+            raise InputError(f"cannot learn for {steps} steps")
+        for _ in range(int(steps)):
+            record = loop.step()
+            if callback is not None and callback(record) is False:
+                break

@@ -12,6 +12,7 @@ from falcs_ros.fuzzy.agent import Agent
 from falcs_ros.fuzzy.model_file import save_model
 from falcs_ros.training.history import HISTORY_FILE, MODEL_FILE, History
 from falcs_ros.training.loop import Loop
+from falcs_ros.training.spaces import Translator
 
 _AUTOSAVE_SECONDS = 60
 
@@ -27,7 +28,7 @@ def train(
 ) -> dict[str, Any]:
     """`go_on` hears the number of steps done, and ends the run early by returning False."""
     # A resumed run must not meet the starts and goals of its first part again.
-    loop = Loop(env, agent, seed + agent.steps)
+    loop = Loop(env, agent, seed + agent.steps, Translator(agent.schema))
     began = saved = time.monotonic()
     done = collisions = 0
     with closing(History(folder / HISTORY_FILE, append)) as history:

@@ -1,0 +1,1 @@
+"""The discrete anticipatory classifier system, with planning. It knows nothing of Gymnasium."""
