@@ -37,7 +37,7 @@ class AcsAgent:
         self.attributes = alphabet
         if settings.knows_start:
             self.attributes = Alphabet((*alphabet.sizes, 2), alphabet.actions, alphabet.symbols)
-        self.steps = 0
+        self.steps = self._next_review = 0
         self.population, self.record = Population(), Record()
         self.curiosity = Curiosity(self.record, len(alphabet.actions))
         self._singles = [(action,) for action in range(len(alphabet.actions))]
@@ -129,12 +129,24 @@ class AcsAgent:
                     settings,
                     self.rng,
                 )
-            # A plan never needs a move that changes nothing.
-            self.curiosity.judge(
-                before, actions, not (steady and changed) or self.knows(before, actions, after)
-            )
+            self._judge(before, actions)
             if steady or len(actions) == settings.longest_sequence:
                 break
+
+    def _judge(self, start: int, actions: Actions) -> None:
+        """A doubt stays until an unmarked classifier is reliable. No plan needs a move that changes nothing."""
+        trace, reliable = self.record.traces[start].get(actions), self.settings.reliable
+        settled = not trace or trace[-1] == start
+        if trace and not settled:
+            changed = self._differing(start, trace[-1])
+            members = self.population.action_set(start, actions)
+            settled = any(
+                each.quality > reliable
+                and not each.marks
+                and each.foresees(start, trace[-1], changed)
+                for each in members
+            )
+        self.curiosity.judge(start, actions, settled)
 
     def _add_sequence(self, start: int, actions: Actions, trace: tuple[int, ...]) -> None:
         """It names the whole of its first perception: pass-through alone can make irrelevant rules."""
@@ -166,6 +178,14 @@ class AcsAgent:
         if not self.settings.curious:
             return ((self.rng.randrange(len(self._singles)), UNKNOWN),)
         self.curiosity.meet(here)
+        if self.steps >= self._next_review:
+            # What was settled may since have been wrong elsewhere, and a doubt may have proved aliased.
+            known = [
+                (start, each) for start, traces in self.record.traces.items() for each in traces
+            ]
+            for start, actions in known:
+                self._judge(start, actions)
+            self._next_review = self.steps + len(known) // 4
         if errand := self.curiosity.errand(here, self.rng):
             return errand
         context = (*(each for step in list(self._history)[-2:] for each in step[:2]), here)

@@ -60,9 +60,11 @@ def learn_anticipations(
     settings: AcsSettings,
     rng: Random,
 ) -> None:
+    """Covering is the correction of the classifier that cares for nothing and expects nothing."""
     before, actions, after = step
     members, rate = population.action_set(before, actions), settings.learning_rate
-    right, wrong = [], []
+    right: list[Classifier] = []
+    wrong: list[Classifier] = []
     for each in members:
         each.experience += 1
         (right if each.foresees(before, after, changed) else wrong).append(each)
@@ -78,10 +80,13 @@ def learn_anticipations(
     if any(not each.marks for each in right):
         return
     if right:
-        child = specified(max(right, key=lambda each: each.quality), before, alphabet, rng)
+        right.sort(key=lambda each: -each.quality)
+        children = (specified(each, before, alphabet, rng) for each in right)
     else:
-        children = (corrected(each, before, after, changed) for each in wrong)
-        covering = Classifier(changed, before & changed, actions, changed, after & changed)
-        child = next(filter(None, children), covering)
-    if child and not population.twin(child) and not subsumer(child, members, settings):
-        population.add(child)
+        children = (
+            corrected(each, before, after, changed) for each in (*wrong, Classifier(0, 0, actions))
+        )
+    for child in filter(None, children):
+        if not population.twin(child) and not subsumer(child, members, settings):
+            population.add(child)
+            break

@@ -44,7 +44,7 @@ class Curiosity:
             place = queue.popleft()
             if place in self.doubts:
                 actions = rng.choice(list(self.doubts[place]))
-                trace = traces[place].get(actions) or (UNKNOWN,)
+                trace = traces[place].get(actions) or (UNKNOWN,) * len(actions)
                 return ways[place] + tuple(zip(actions, trace, strict=True))
             for actions, known in traces[place].items():
                 if known and known[-1] not in ways:

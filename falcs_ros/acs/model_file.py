@@ -63,7 +63,7 @@ def load_acs(path: str | Path) -> AcsAgent:
         for each in document["classifiers"]:
             agent.population.add(_classifier(each, agent.attributes))
         for start, actions, trace in document["traces"]:
-            agent.record.traces[start][tuple(actions)] = tuple(trace) if trace else None
+            agent.record.restore(start, tuple(actions), tuple(trace) if trace else None)
         agent.record.outcomes.update(
             {tuple(step): (float(reward), ends) for step, (reward, ends) in document["outcomes"]}
         )

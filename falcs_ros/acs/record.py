@@ -16,13 +16,28 @@ class Record:
         self.traces: dict[int, dict[Actions, Trace | None]] = defaultdict(dict)
         # The latest reward of each (perception, action, next perception), and whether it was an ending.
         self.outcomes: dict[Step, tuple[float, bool]] = {}
+        self._aliased: set[int] = set()
 
     def note(self, start: int, actions: Actions, trace: Trace) -> bool:
-        """Whether these actions have always led this way from here."""
+        """Whether these actions can be relied on to lead this way from here.
+
+        A sequence from an aliased perception cannot: it may have been tried in only one of its places.
+        """
         traces = self.traces[start]
+        aliased = start in self._aliased
+        if aliased and len(actions) > 1:
+            return False
         if traces.setdefault(actions, trace) != trace:
+            for sequence in traces if not aliased else ():
+                traces[sequence] = traces[sequence] if len(sequence) == 1 else None
             traces[actions] = None
+            self._aliased.add(start)
         return traces[actions] is not None
+
+    def restore(self, start: int, actions: Actions, trace: Trace | None) -> None:
+        self.traces[start][actions] = trace
+        if trace is None:
+            self._aliased.add(start)
 
     def goals_and_hazards(self) -> tuple[set[Step], set[Step]]:
         """The best-paid steps that pay or end an episode; other endings, and unusually costly steps.

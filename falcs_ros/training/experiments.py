@@ -17,7 +17,7 @@ from falcs_ros.fuzzy.thesis.settings import ThesisSettings
 from falcs_ros.robot.profile import load_robot
 from falcs_ros.training.history import StepRecord
 from falcs_ros.training.loop import Loop
-from falcs_ros.training.spaces import schema_of
+from falcs_ros.training.spaces import Translator, schema_of
 
 WORLDS = ("env1", "env2", "env3", "env4")
 EXPERIMENTS = ("pet", *WORLDS, "goal")
@@ -128,7 +128,7 @@ def run_experiment(
     needs: list[Array] = []
     env = _environment(experiment, needs)
     agent = new_agent(schema_of(env, None), profile, settings, seed)
-    loop, useful = Loop(env, agent, seed), []
+    loop, useful = Loop(env, agent, seed, Translator(agent.schema)), []
     table = np.empty((steps, len(StepRecord._fields)))
     for part in np.array_split(table, CENSUSES):
         part[:] = [loop.step() for _ in part]
