@@ -87,6 +87,8 @@ setup(
             "learner_node = falcs_ros.nodes.learner:main",
             "reward_node = falcs_ros.nodes.reward:main",
             "simulator_node = falcs_ros.nodes.simulator:main",
+            "tmaze_agent_node = falcs_ros.nodes.tmaze_agent:main",
+            "tmaze_simulator_node = falcs_ros.nodes.tmaze_simulator:main",
         ]
     },
     zip_safe=False,
