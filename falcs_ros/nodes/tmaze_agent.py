@@ -24,7 +24,7 @@ class TMazeAgentNode(FalcsNode):
         self._outcome = self._worker.submit(
             latent_run,
             KheperaTMazeEnv(body=self._link),
-            subject.food,
+            subject.food.upper(),
             subject.seed,
             explore=subject.explore,
             steps=subject.steps,

@@ -37,7 +37,7 @@ class KheperaSettings(LinkSettings):
 
 @dataclass(frozen=True)
 class SubjectSettings(KheperaSettings):
-    food: str = setting("F", "The box in which food appears", choices=("F", "E"))
+    food: str = setting("f", "The box in which food appears", choices=("f", "e"))
     explore: bool = setting(True, "Explore first; false makes a control")
     steps: int = setting(EXPLORING_STEPS, "The moves spent exploring", 1, 10**6)
     settings: str = setting("", "A YAML file of ACS settings")

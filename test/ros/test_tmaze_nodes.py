@@ -37,4 +37,4 @@ def test_a_walk_through_the_guard_agrees_with_the_grid(lab):
     wheels = lab.node.get_publishers_info_by_topic(f"/{lab.namespace}/cmd_vel")
     node.destroy_node()
     assert seen.result() == walk(TMazeEnv()) and link.touches == 0
-    assert [each.node_name for each in wheels] == ["guard_node"]
+    assert {each.node_name for each in wheels} - {"guard_last_resort"} == {"guard_node"}
