@@ -28,19 +28,28 @@ def write_model(path: Path, content: dict[str, Any]) -> None:
     write_text(path, text)
 
 
-@contextmanager
-def reading_model(path: Path) -> Iterator[dict[str, Any]]:
-    """Yields the content of a model, or of a run's. What then fails to fit is reported as damage."""
-    if path.is_dir():
-        path = path / MODEL_FILE
+def _document(path: Path) -> dict[str, Any]:
+    content = read_bytes(path / MODEL_FILE if path.is_dir() else path, MAX_MODEL_BYTES)
+    try:
+        document = json.loads(content)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"is not valid JSON, so it may be cut short: {error}") from None
+    return document if isinstance(document, dict) else {}
+
+
+def format_of(path: Path) -> object:
     with blamed_on(path):
-        content = read_bytes(path, MAX_MODEL_BYTES)
-        try:
-            document = json.loads(content)
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"is not valid JSON, so it may be cut short: {error}") from None
-        if not isinstance(document, dict) or document.get("format") != FORMAT:
-            raise InputError("is not a falcs_ros model")
+        return _document(path).get("format")
+
+
+@contextmanager
+def reading_model(path: Path, form: str = FORMAT) -> Iterator[dict[str, Any]]:
+    """Yields the content of a model, or of a run's. What then fails to fit is reported as damage."""
+    with blamed_on(path):
+        document = _document(path)
+        if document.get("format") != form:
+            hint = "; `falcs edit` imports exported rules" if "rules" in document else ""
+            raise InputError(f"is not a {form}{hint}")
         if document.get("version") != VERSION:
             version = str(document.get("version"))[:20]
             raise InputError(f"has format version {version}, and this release reads {VERSION}")

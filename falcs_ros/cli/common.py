@@ -50,6 +50,7 @@ robot_option = click.option("--robot", default="p2dx", help="A built-in robot, o
 settings_option = click.option(
     "--settings", "settings_file", type=PATH, help="A YAML file of learner settings."
 )
+rules_option = click.option("--rules", "rules_file", type=PATH, help="A text file of expert rules.")
 overwrite_option = click.option("--overwrite", is_flag=True, help="Replace what is already there.")
 
 run_options = options(

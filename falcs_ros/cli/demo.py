@@ -4,6 +4,7 @@ import click
 
 from falcs_ros.cli.common import claim_run_folder, emit, progress_bar, seed_option
 from falcs_ros.cli.eval import evaluate
+from falcs_ros.cli.rules import KEY
 from falcs_ros.cli.train import train_with_progress
 
 _WORLD, _UNSEEN_WORLD = "env3", "random:2024"
@@ -45,4 +46,5 @@ def command(steps: int, seed: int) -> None:
     emit(scores, as_json=False)
     click.echo("\nIts strongest rules:\n")
     click.echo("\n".join(map(str, Rules(agent).leading(5))))
+    click.echo(f"\n{KEY}")
     click.echo(f"\nModel: {folder / MODEL_FILE}\nPaths: {picture}")

@@ -19,6 +19,8 @@ COMMANDS = (
     "doctor",
     "replay",
     "rules",
+    "explain",
+    "edit",
     "chain",
     "merge",
     "rescore",

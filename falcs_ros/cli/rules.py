@@ -6,6 +6,8 @@ import click
 
 from falcs_ros.cli.common import PATH, json_option
 
+KEY = "Every rule that matches votes, by its payoff times how well it matches. Quality is how well it anticipates."
+
 
 @click.command("rules")
 @click.argument("model", type=PATH)
@@ -16,15 +18,32 @@ from falcs_ros.cli.common import PATH, json_option
     default="text",
 )
 @click.option("--top", type=click.IntRange(1), metavar="N", help="Only the most influential.")
+@click.option("--input", "inputs", multiple=True, help="Only rules that name this input.")
+@click.option("--action", default="", help="Only rules that do this, as in 'turn left'.")
 @json_option
-def command(model: Path, form: str, top: int | None, as_json: bool) -> None:
-    """List a model's classifiers, most influential first."""
-    from falcs_ros.report.rules import rules_csv, rules_in, rules_json
+def command(
+    model: Path, form: str, top: int | None, inputs: tuple[str, ...], action: str, as_json: bool
+) -> None:
+    """List a model's classifiers: the best of each condition, most influential first, then the rest."""
+    from falcs_ros.fuzzy.agent import Agent
+    from falcs_ros.report.rules import (
+        chosen_rules,
+        load_any,
+        rules_csv,
+        rules_json,
+        standing_orders,
+    )
 
-    rules = rules_in(model)[:top]
+    agent, whole = load_any(model), not (top or inputs or action)
+    if (as_json or form == "json") and whole and isinstance(agent, Agent):
+        click.echo(rules_json(agent))
+        return
+    rules = chosen_rules(agent, inputs, action)[:top]
     if as_json or form == "json":
         click.echo(rules_json(rules))
     elif form == "csv":
         click.echo(rules_csv(rules), nl=False)
     else:
-        click.echo("\n".join(map(str, rules)))
+        click.echo("\n".join([*standing_orders(agent), *map(str, rules)]))
+        if isinstance(agent, Agent) and agent.profile == "default":
+            click.echo(f"\n{KEY}", err=True)

@@ -11,6 +11,7 @@ from falcs_ros.cli.common import (
     emit,
     given,
     progress_bar,
+    rules_option,
     run_options,
     stop_request,
 )
@@ -21,6 +22,7 @@ from falcs_ros.cli.common import (
 @click.option("--from", "model", type=PATH, help="Go on from this model; by default in its task.")
 @click.option("--no-reward", is_flag=True, help="Only learn what actions do; see `falcs rescore`.")
 @click.option("--guard", is_flag=True, help="Learn as on a robot: guarded, and never teleported.")
+@rules_option
 def command(
     task: str,
     world: str,
@@ -34,6 +36,7 @@ def command(
     as_json: bool,
     model: Path | None,
     no_reward: bool,
+    rules_file: Path | None,
     guard: bool,
 ) -> None:
     """Learn in the simulator, without ROS. Ctrl-C saves and stops."""
@@ -41,6 +44,7 @@ def command(
 
     from falcs_ros.envs import make_task
     from falcs_ros.envs.guarded import Guarded
+    from falcs_ros.fuzzy.advice_text import read_advice
     from falcs_ros.fuzzy.model_file import load_model
     from falcs_ros.training.history import MODEL_FILE
     from falcs_ros.training.spaces import schema_of
@@ -62,6 +66,8 @@ def command(
     agent = start_agent(
         schema_of(env, None), model, given("profile"), settings, seed, any_task=True
     )
+    if rules_file:
+        agent.advise(read_advice(rules_file, agent.schema))
     in_place = model is not None and folder.resolve() / MODEL_FILE in (
         model.resolve(),
         model.resolve() / MODEL_FILE,

@@ -3,14 +3,20 @@
 import math
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor
 from copy import deepcopy
+from dataclasses import asdict
 from typing import Any, ClassVar
 
 import numpy as np
 
 from falcs_ros.base.errors import InputError, blamed_on
+from falcs_ros.base.files import plain_key
+from falcs_ros.base.settings import parse
+from falcs_ros.fuzzy.advice import FORBID, Advice, Counsel
+from falcs_ros.fuzzy.ballot import Ballot
+from falcs_ros.fuzzy.conditions import Condition
 from falcs_ros.fuzzy.population import Population
 from falcs_ros.fuzzy.schema import Array, Schema
 from falcs_ros.fuzzy.transition import Refusal, Transition
@@ -36,6 +42,7 @@ class Agent(ABC):
         self.executor: Executor | None = None
         # What the agent has lately found changed in its task, in words.
         self.notices: deque[str] = deque(maxlen=100)
+        self.counsel = Counsel((), schema)
         with blamed_on("desired"):
             self.desired = desired_perception(settings.desired, schema)
         if settings.selection == "desired_effect" and not settings.desired:
@@ -50,7 +57,37 @@ class Agent(ABC):
 
     def allowed(self, perceptions: Array) -> Array:
         """The Actable Set: which granules may be taken. It broadcasts to [..., granule]."""
-        return self._actable
+        return (
+            self.counsel.allowed(perceptions, self._actable)
+            if self.counsel.advice
+            else self._actable
+        )
+
+    def advise(self, advice: Sequence[Advice]) -> None:
+        """Take a person's rules. Those that it has already change nothing."""
+        had = set(self.counsel.advice)
+        fresh = [each for each in dict.fromkeys(advice) if each not in had]
+        if votes := [each for each in fresh if each.kind != FORBID]:
+            self._take_votes(votes)
+        self.counsel = Counsel([*self.counsel.advice, *fresh], self.schema)
+
+    def _take_votes(self, advice: list[Advice]) -> None:
+        raise InputError(f"the {self.profile} profile takes only FORBID rules")
+
+    def prune(self, count: int) -> None:
+        """Keep only the most influential conditions."""
+        raise InputError(f"the {self.profile} profile prunes itself; see its setting prune_every")
+
+    def reconfigure(self, changes: Mapping[str, Any]) -> None:
+        """Change settings while it runs. Bad ones change nothing."""
+        changed = {plain_key(name): value for name, value in changes.items()}
+        settings: Any = parse(self.Settings, asdict(self.settings) | changed)
+        if self.granulated(self.schema, settings) != self.schema:
+            raise InputError("the granules of a model that has rules cannot change")
+        twin = type(self)(self.schema, settings, self.rng)
+        twin.restore(self.population, self.state())
+        kept = {name: vars(self)[name] for name in ("steps", "executor", "notices", "counsel")}
+        vars(self).update(vars(twin) | kept)
 
     def begin(self) -> None:  # noqa: B027
         """An episode starts. A fuzzy agent decides from the perception alone, so it need not know."""
@@ -83,9 +120,32 @@ class Agent(ABC):
     def snapshot(self) -> "Agent":
         """A copy that can be saved or inspected elsewhere while this one goes on."""
         copy = type(self)(self.schema, self.settings, deepcopy(self.rng))
-        copy.steps = self.steps
+        copy.steps, copy.counsel = self.steps, self.counsel
         copy.restore(self.population, self.state())
         return copy
+
+    def expectations(self) -> Array:
+        """For each classifier, the change that is anticipated when it fires."""
+        return self.population.effect
+
+    def rule_state(self) -> dict[str, Array]:
+        """The part of `state` that decisions depend on."""
+        return self.state()
+
+    @abstractmethod
+    def take_rules(self, population: Population, state: dict[str, Array]) -> None:
+        """The inverse of `population` and `rule_state`, for rules that may have been edited."""
+
+    @abstractmethod
+    def condition_of(self, row: int) -> Condition: ...
+
+    @abstractmethod
+    def ballot(self, perception: Array) -> Ballot:
+        """What goes into `decide`."""
+
+    @abstractmethod
+    def familiarity(self, perception: Array) -> float:
+        """From 0, like nothing that it has met, to 1."""
 
     @property
     @abstractmethod

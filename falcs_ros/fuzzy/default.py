@@ -2,18 +2,24 @@
 
 import math
 from concurrent.futures import Future
+from dataclasses import replace
 
 import numpy as np
 
 from falcs_ros.base.errors import InputError
+from falcs_ros.fuzzy.advice import SEED, Advice
 from falcs_ros.fuzzy.agent import Agent, RewardFunction
+from falcs_ros.fuzzy.ballot import Ballot
 from falcs_ros.fuzzy.change import WINDOW, Change
+from falcs_ros.fuzzy.conditions import Condition
+from falcs_ros.fuzzy.editing import gridded, seeded, with_conditions
 from falcs_ros.fuzzy.inheritance import inherited
 from falcs_ros.fuzzy.knowledge import Knowledge
 from falcs_ros.fuzzy.memory import Batch, Memory
 from falcs_ros.fuzzy.policy import Policy
 from falcs_ros.fuzzy.population import Population
-from falcs_ros.fuzzy.refit import relearn, review
+from falcs_ros.fuzzy.refit import refit, relearn, review
+from falcs_ros.fuzzy.regression import one_thread
 from falcs_ros.fuzzy.schema import Array, Schema
 from falcs_ros.fuzzy.selection import exploratory, roulette
 from falcs_ros.fuzzy.settings import DefaultSettings
@@ -23,6 +29,8 @@ from falcs_ros.fuzzy.transition import Refusal, Transition
 _INTERVALS = ((500, 50), (1000, 100), (2500, 250), (5000, 500), (10_000, 1000))
 _COVERING_REFITS = (0, 3, 9)
 _CURIOUS_STEPS = 50
+_REFITS_AFTER_PRUNING = 6
+_SAMPLE = 2000
 _HOLD, _PATIENT_HOLD = 2, 10
 
 
@@ -48,7 +56,58 @@ class DefaultAgent(Agent):
         self.policy = Policy(known, self.schema, self.settings)
 
     def decide(self, perceptions: Array) -> Array:
-        return self.policy.decide(perceptions, self.allowed(perceptions), self.desired)
+        pinned = self.counsel.votes(perceptions) if self.counsel.advice else 0.0
+        return self.policy.decide(perceptions, self.allowed(perceptions), self.desired, pinned)
+
+    def ballot(self, perception: Array) -> Ballot:
+        return self.policy.ballot(
+            perception, self.allowed(perception), self.desired, self.counsel.votes(perception)
+        )
+
+    def condition_of(self, row: int) -> Condition:
+        return self.population.conditions[self.population.condition[row]]
+
+    def familiarity(self, perception: Array) -> float:
+        return (
+            self.policy.familiarity(perception, self.memory.perceptions(_SAMPLE))
+            if len(self.memory) > 1
+            else 0.0
+        )
+
+    def expectations(self) -> Array:
+        if not len(self.memory):
+            return self.population.effect
+        return self.policy.expectations(self.memory.perceptions(_SAMPLE)).reshape(
+            self.population.effect.shape
+        )
+
+    def _take_votes(self, advice: list[Advice]) -> None:
+        self._pending = None
+        self.adopt(seeded(self.known, [each for each in advice if each.kind == SEED], self.schema))
+
+    def prune(self, count: int) -> None:
+        """The payoffs of those that stay are refitted to the memory, to make up for the rest."""
+        order = np.argsort(
+            -self.influence().reshape(len(self.known.prior), -1).max(axis=1), kind="stable"
+        )
+        ranked = dict.fromkeys([(), *(self.population.conditions[row] for row in order)])
+        known = with_conditions(self.known, list(ranked)[:count], self.schema)
+        self.settings = replace(
+            self.settings, max_conditions=min(count, self.settings.max_conditions)
+        )
+        fixed = replace(self.settings, discovery=False)
+        for _ in range(_REFITS_AFTER_PRUNING if len(self.memory) else 0):
+            with one_thread():
+                known = refit(known, self.memory.batch(), self.schema, fixed, 0, cover=False)
+        self.adopt(known)
+
+    def rule_state(self) -> dict[str, Array]:
+        return {name: array for name, array in self.known.state().items() if name != "prior"}
+
+    def take_rules(self, population: Population, state: dict[str, Array]) -> None:
+        """With no memory behind them, the payoffs are the prior for further learning."""
+        grid = gridded(population, self.schema)
+        self.adopt(Knowledge.restored(grid, state | {"prior": grid.table("payoff")}, self.schema))
 
     def anticipate(self, perceptions: Array, actions: Array) -> Array:
         return self.policy.anticipate(perceptions, actions)
@@ -80,8 +139,12 @@ class DefaultAgent(Agent):
 
     def _explore(self, perception: Array) -> Array:
         policy, allowed = self.policy, self.allowed(perception)
-        if not (self._held_steps and allowed[self._held_granule]):
-            exploring = self.rng.random() < self._exploration()
+        advised = self.counsel.advice and self.counsel.insistence(perception) > 0.5
+        if advised or not (self._held_steps and allowed[self._held_granule]):
+            chance = self._exploration()
+            if self.counsel.advice:
+                chance *= max(0, 1 - 2 * self.counsel.insistence(perception))
+            exploring = self.rng.random() < chance
             if not exploring and self.settings.selection != "roulette":
                 return self.decide(perception)
             quality = policy.qualities(policy.matcher.degrees(perception))

@@ -71,3 +71,7 @@ class Memory:
     def batch(self) -> Batch:
         """A copy of all that is remembered."""
         return Batch._make(column[: self._size].copy() for column in self._store)
+
+    def perceptions(self, most: int) -> Array:
+        """An even sample."""
+        return self._store.perception[: self._size : self._size // most + 1]

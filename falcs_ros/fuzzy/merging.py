@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 
 from falcs_ros.base.errors import InputError
+from falcs_ros.fuzzy.advice import SEED, Advice, Counsel
 from falcs_ros.fuzzy.agent import Agent
+from falcs_ros.fuzzy.conditions import condition_of
 from falcs_ros.fuzzy.schema import Schema
 
 
@@ -32,7 +34,26 @@ def merged(agents: Sequence[Agent], schema: Schema | None = None) -> Agent:
     joined = type(lead)(schema, lead.settings, deepcopy(lead.rng))
     joined.steps = sum(agent.steps for agent in agents)
     joined.inherit(list(agents))
+    advice = [
+        _carried(each, agent.schema, schema) for agent in agents for each in agent.counsel.advice
+    ]
+    joined.counsel = Counsel([each for each in dict.fromkeys(advice) if each], schema)
     return joined
+
+
+def _carried(advice: Advice, old: Schema, new: Schema) -> Advice | None:
+    names = [old.names[term.input] for term in advice.condition]
+    if missing := set(names) - set(new.names):
+        if advice.kind == SEED:
+            return None
+        raise InputError(
+            f"a pinned rule or a ban names '{min(missing)}', which is gone; see `falcs edit --drop-advice`"
+        )
+    terms = (
+        term._replace(input=new.names.index(name))
+        for term, name in zip(advice.condition, names, strict=True)
+    )
+    return advice._replace(condition=condition_of(terms))
 
 
 def _require_same_meaning(old: Schema, new: Schema) -> None:

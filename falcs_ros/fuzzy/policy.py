@@ -1,7 +1,9 @@
 """How the `default` profile decides: matching rules vote by adding."""
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
+from falcs_ros.fuzzy.ballot import Ballot
 from falcs_ros.fuzzy.conditions import Matcher
 from falcs_ros.fuzzy.knowledge import Knowledge
 from falcs_ros.fuzzy.schema import Array, Schema
@@ -82,10 +84,33 @@ class Policy:
         safe = np.take_along_axis(np.broadcast_to(allowed, votes.shape), nearest[..., None], -1)
         return np.where(safe, weights, alone)
 
-    def decide(self, perceptions: Array, allowed: Array, desired: Array) -> Array:
-        votes = self.votes(perceptions)
+    def decide(
+        self, perceptions: Array, allowed: Array, desired: Array, pinned: Array | float
+    ) -> Array:
+        votes = self.votes(perceptions) + pinned
         winner = self.winner(perceptions, votes, allowed, desired)
         return centre_of_gravity(self.weights(votes, winner, allowed), self._schema.granules)
+
+    def ballot(self, perception: Array, allowed: Array, desired: Array, pinned: Array) -> Ballot:
+        degrees, votes = self.matcher.degrees(perception), self.votes(perception) + pinned
+        chosen = self.winner(perception, votes, allowed, desired)
+        winner, weights = int(chosen), self.weights(votes, chosen, allowed)
+        others = self.leanings(perception, degrees, degrees @ self.payoff) | {
+            "pinned rules": pinned
+        }
+        rivals = [int(each) for each in np.argsort(-votes) if allowed[each] and each != winner]
+        leads = degrees * (self.payoff[:, winner] - self.payoff.mean(axis=1))
+        order = np.argsort(-leads, kind="stable")
+        return Ballot(
+            order * len(votes) + winner,
+            degrees[order],
+            (degrees * self.payoff[:, winner])[order],
+            leads[order],
+            {name: float(each[winner]) for name, each in others.items()},
+            weights / weights.sum(),
+            winner,
+            (rivals[0], float(votes[rivals[0]])) if rivals else None,
+        )
 
     def changes(self, perceptions: Array) -> Array:
         """Indexed [..., granule, input]: the summed effects of the matching rules."""
@@ -97,3 +122,18 @@ class Policy:
     def anticipate(self, perceptions: Array, actions: Array) -> Array:
         weights = self._schema.granule_weights(actions)[..., None, :]
         return self._schema.moved(perceptions, (weights @ self.changes(perceptions))[..., 0, :])
+
+    def expectations(self, perceptions: Array) -> Array:
+        """Indexed [condition, granule, input]: the mean anticipation over the perceptions that each matches."""
+        degrees = self.matcher.degrees(perceptions)
+        weights = degrees**2 + 1e-12
+        return np.tensordot(centre_of_gravity(weights.T, degrees), self._effect, 1)
+
+    def familiarity(self, perception: Array, remembered: Array) -> float:
+        """How near the nearest memory is, by the rules that match, against how near it usually is."""
+        here, usual, known = (
+            self.matcher.degrees(each)
+            for each in (perception[None], remembered[::10], np.delete(remembered, np.s_[::10], 0))
+        )
+        gap, gaps = (cdist(each, known).min(axis=1) for each in (here, usual))
+        return float(min(1, 2 * (gaps >= gap).mean()))

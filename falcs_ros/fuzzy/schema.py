@@ -32,8 +32,12 @@ class Input:
     flips: bool = setting(False, "Whether a mirror reverses it")
     wraps: bool = setting(False, "Whether its two ends meet, as an angle's do")
 
+    @property
+    def span(self) -> float:
+        return self.high - self.low
+
     def physical(self, scaled: Any) -> Any:
-        return self.low + scaled * (self.high - self.low)
+        return self.low + scaled * self.span
 
     def scaled(self, physical: Any) -> Any:
         return (physical - self.low) / (self.high - self.low)

@@ -8,8 +8,10 @@ import gymnasium as gym
 from numpy.typing import ArrayLike
 
 from falcs_ros.base.errors import blamed_on
+from falcs_ros.fuzzy.advice_text import parse_advice
 from falcs_ros.fuzzy.agent import Agent
 from falcs_ros.fuzzy.chaining import Chain, chain_forward, search_backward
+from falcs_ros.fuzzy.explanation import explain
 from falcs_ros.fuzzy.merging import merged
 from falcs_ros.fuzzy.model_file import load_model, save_model
 from falcs_ros.fuzzy.profiles import new_agent
@@ -159,6 +161,19 @@ class FALCS:
             translator.action(chain.actions),
             chain.reached,
         )
+
+    def explain(self, observation: ArrayLike) -> dict[str, Any]:
+        """The rules behind `predict`, each with its share, as `falcs explain --json` gives them."""
+        return explain(self.agent, self._translator.perception(observation))
+
+    def advise(self, rules: str) -> "FALCS":
+        """Take expert rules, as the text of a rules file."""
+        self.agent.advise(parse_advice(rules, self.agent.schema))
+        return self
+
+    def prune(self, conditions: int) -> "FALCS":
+        self.agent.prune(max(conditions, 2))
+        return self
 
     def save(self, path: str | Path) -> None:
         save_model(self.agent, path)

@@ -9,6 +9,8 @@ import numpy as np
 
 from falcs_ros.fuzzy import selection
 from falcs_ros.fuzzy.agent import Agent, RewardFunction
+from falcs_ros.fuzzy.ballot import Ballot
+from falcs_ros.fuzzy.conditions import Condition
 from falcs_ros.fuzzy.population import Population
 from falcs_ros.fuzzy.schema import Array, Schema
 from falcs_ros.fuzzy.thesis import control, transfer
@@ -69,6 +71,35 @@ class ThesisAgent(Agent):
         rows = perceptions.reshape(-1, perceptions.shape[-1])
         actions = np.array([self.decision(each).action for each in rows])
         return actions.reshape(*perceptions.shape[:-1], self.schema.granules.shape[1])
+
+    def ballot(self, perception: Array) -> Ballot:
+        """A share is a classifier's part in the centre of gravity, so they add up to 1."""
+        decision, stats = self.decision(perception), self.store.living()[1]
+        order = np.argsort(-decision.shares, kind="stable")
+        rows = np.array(
+            [np.flatnonzero(stats[SERIAL] == each)[0] for each in decision.acted[order]], int
+        )
+        shares, granules = decision.shares[order], stats[GRANULE, rows].astype(int)
+        weights = np.bincount(granules, shares, len(self.schema.granules))
+        if not np.allclose(weights @ self.schema.granules, decision.action) or not len(rows):
+            weights = self.schema.granule_weights(decision.action)  # The blend was not allowed.
+        winner, second = np.argsort(-weights, kind="stable")[:2].tolist()
+        runner_up = (second, float(weights[second])) if weights[second] else None
+        degrees = self._degrees(perception)[self.store.stats[NUMEROSITY, : self.store.count] > 0]
+        return Ballot(rows, degrees[rows], shares, shares, {}, weights, winner, runner_up)
+
+    def condition_of(self, row: int) -> Condition:
+        bells, stats = self.store.living()
+        return transfer.population_of(Store(bells[..., [row]], stats[:, [row]])).conditions[0]
+
+    def familiarity(self, perception: Array) -> float:
+        return float(self._degrees(perception).max(initial=0))
+
+    def take_rules(self, population: Population, state: dict[str, Array]) -> None:
+        conditions = tuple(population.conditions[each] for each in population.condition)
+        self.restore(
+            replace(population, conditions=conditions, condition=np.arange(len(conditions))), state
+        )
 
     def decision(self, perception: Array, learning: bool = False) -> Decision:
         """An action, with its Match and Acting Sets and its confidence."""
@@ -213,6 +244,6 @@ class ThesisAgent(Agent):
     def snapshot(self) -> "ThesisAgent":
         # Building a large Population would hold up the control loop.
         copy = ThesisAgent(self.schema, self.settings, deepcopy(self.rng))
-        copy.rng, copy.steps = deepcopy(self.rng), self.steps
+        copy.rng, copy.steps, copy.counsel = deepcopy(self.rng), self.steps, self.counsel
         copy.store, copy._chain = Store(*self.store.living()), self._chain.copy()
         return copy
