@@ -6,7 +6,10 @@ import click
 
 from falcs_ros.cli.common import PATH, json_option
 
-KEY = "Every rule that matches votes, by its payoff times how well it matches. Quality is how well it anticipates."
+KEY = (
+    "Every rule that matches votes, by its payoff times how well it matches. What sways the vote is a\n"
+    "payoff's lead over those of the same condition's other actions. Quality is how well it anticipates."
+)
 
 
 @click.command("rules")

@@ -35,11 +35,14 @@ class Counsel:
         self.matcher = Matcher([each.condition for each in advice] or [()], schema)
         shape = max(len(advice), 1), len(schema.granules)
         self.pinned, self._forbidden = np.zeros(shape), np.zeros(shape)
-        self._insists = np.zeros(shape[0])
+        self._pins, self._hints = np.zeros((2, shape[0]))
         for row, each in enumerate(advice):
             self.pinned[row] = each.votes(schema) * (each.kind == PIN)
             self._forbidden[row, list(each.granules)] = each.kind == FORBID
-            self._insists[row] = each.kind == PIN or (each.kind == SEED and each.payoff is None)
+            self._pins[row], self._hints[row] = (
+                each.kind == PIN,
+                each.kind == SEED and each.payoff is None,
+            )
         rest = np.array([output.scaled(0) for output in schema.outputs] or [0])
         self._rest = np.arange(shape[1]) == schema.nearest_granule(rest)
 
@@ -51,6 +54,9 @@ class Counsel:
     def votes(self, perceptions: Array) -> Array:
         return np.asarray(self.matcher.degrees(perceptions) @ self.pinned)
 
-    def insistence(self, perception: Array) -> float:
-        """How far a person has said what to do here, so that there is no call to explore."""
-        return float((self.matcher.degrees(perception) * self._insists).max())
+    def insistence(self, perception: Array, novice: bool) -> float:
+        """How far a person has said what to do here, so that there is no call to explore.
+
+        A seed counts only with a novice: later it must be open to doubt.
+        """
+        return float((self.matcher.degrees(perception) * (self._pins + novice * self._hints)).max())

@@ -12,14 +12,13 @@ from falcs_ros.fuzzy.agent import Agent, RewardFunction
 from falcs_ros.fuzzy.ballot import Ballot
 from falcs_ros.fuzzy.change import WINDOW, Change
 from falcs_ros.fuzzy.conditions import Condition
-from falcs_ros.fuzzy.editing import gridded, seeded, with_conditions
+from falcs_ros.fuzzy.editing import distilled, gridded, seeded
 from falcs_ros.fuzzy.inheritance import inherited
 from falcs_ros.fuzzy.knowledge import Knowledge
 from falcs_ros.fuzzy.memory import Batch, Memory
 from falcs_ros.fuzzy.policy import Policy
 from falcs_ros.fuzzy.population import Population
-from falcs_ros.fuzzy.refit import refit, relearn, review
-from falcs_ros.fuzzy.regression import one_thread
+from falcs_ros.fuzzy.refit import relearn, review
 from falcs_ros.fuzzy.schema import Array, Schema
 from falcs_ros.fuzzy.selection import exploratory, roulette
 from falcs_ros.fuzzy.settings import DefaultSettings
@@ -29,8 +28,8 @@ from falcs_ros.fuzzy.transition import Refusal, Transition
 _INTERVALS = ((500, 50), (1000, 100), (2500, 250), (5000, 500), (10_000, 1000))
 _COVERING_REFITS = (0, 3, 9)
 _CURIOUS_STEPS = 50
-_REFITS_AFTER_PRUNING = 6
 _SAMPLE = 2000
+_NOVICE_STEPS = 1500
 _HOLD, _PATIENT_HOLD = 2, 10
 
 
@@ -86,20 +85,16 @@ class DefaultAgent(Agent):
         self.adopt(seeded(self.known, [each for each in advice if each.kind == SEED], self.schema))
 
     def prune(self, count: int) -> None:
-        """The payoffs of those that stay are refitted to the memory, to make up for the rest."""
-        order = np.argsort(
-            -self.influence().reshape(len(self.known.prior), -1).max(axis=1), kind="stable"
-        )
-        ranked = dict.fromkeys([(), *(self.population.conditions[row] for row in order)])
-        known = with_conditions(self.known, list(ranked)[:count], self.schema)
         self.settings = replace(
             self.settings, max_conditions=min(count, self.settings.max_conditions)
         )
-        fixed = replace(self.settings, discovery=False)
-        for _ in range(_REFITS_AFTER_PRUNING if len(self.memory) else 0):
-            with one_thread():
-                known = refit(known, self.memory.batch(), self.schema, fixed, 0, cover=False)
-        self.adopt(known)
+        order = np.argsort(
+            -self.influence().reshape(len(self.known.prior), -1).max(axis=1), kind="stable"
+        )
+        kept = list(dict.fromkeys([(), *(self.population.conditions[row] for row in order)]))[
+            :count
+        ]
+        self.adopt(distilled(self.known, kept, self.memory.perceptions(10 * _SAMPLE), self.schema))
 
     def rule_state(self) -> dict[str, Array]:
         return {name: array for name, array in self.known.state().items() if name != "prior"}
@@ -139,12 +134,10 @@ class DefaultAgent(Agent):
 
     def _explore(self, perception: Array) -> Array:
         policy, allowed = self.policy, self.allowed(perception)
-        advised = self.counsel.advice and self.counsel.insistence(perception) > 0.5
-        if advised or not (self._held_steps and allowed[self._held_granule]):
-            chance = self._exploration()
-            if self.counsel.advice:
-                chance *= max(0, 1 - 2 * self.counsel.insistence(perception))
-            exploring = self.rng.random() < chance
+        novice = len(self.memory) < _NOVICE_STEPS
+        advised = self.counsel.insistence(perception, novice) if self.counsel.advice else 0.0
+        if advised > 0.5 or not (self._held_steps and allowed[self._held_granule]):
+            exploring = self.rng.random() < self._exploration() * (1 - 2 * advised)
             if not exploring and self.settings.selection != "roulette":
                 return self.decide(perception)
             quality = policy.qualities(policy.matcher.degrees(perception))

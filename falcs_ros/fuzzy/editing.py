@@ -6,12 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from falcs_ros.fuzzy.advice import Advice
-from falcs_ros.fuzzy.conditions import Condition
+from falcs_ros.fuzzy.conditions import Condition, Sample
 from falcs_ros.fuzzy.knowledge import Knowledge
 from falcs_ros.fuzzy.population import Population
-from falcs_ros.fuzzy.schema import Schema
+from falcs_ros.fuzzy.schema import Array, Schema
 
 _TABLES = ("effect", "payoff", "quality", "experience", "numerosity")
+_DANGER_WEIGHT = 5.0
 
 
 def with_conditions(known: Knowledge, conditions: Sequence[Condition], schema: Schema) -> Knowledge:
@@ -22,6 +23,29 @@ def with_conditions(known: Knowledge, conditions: Sequence[Condition], schema: S
     tables = {name: np.concatenate([old.table(name), blank.table(name)])[rows] for name in _TABLES}
     population = Population.of_tables(tuple(conditions), schema, **tables)
     return replace(known, population=population, prior=known.prior_of(conditions))
+
+
+def distilled(
+    known: Knowledge, kept: Sequence[Condition], perceptions: Array, schema: Schema
+) -> Knowledge:
+    """Only the `kept` conditions, adjusted to vote and anticipate at these perceptions as all of them did."""
+    small = with_conditions(known, kept, schema)
+    if known.mirroring:
+        perceptions = np.vstack([perceptions, schema.mirrored_perceptions(perceptions)])
+    sample = Sample(perceptions, schema)
+    every, few = sample.degrees(known.population.conditions), sample.degrees(kept)
+    # The rare moments of danger are the ones to get right.
+    best = (known.population.table("payoff").T @ every).max(axis=0)
+    weighted = few * np.where(best < known.uneasy_payoff, _DANGER_WEIGHT, 1)
+    gram, changed = weighted @ few.T + np.eye(len(kept)), {}
+    for name in ("payoff", "effect"):
+        whole, part = (each.population.table(name) for each in (known, small))
+        missing = np.tensordot(weighted @ every.T, whole, 1) - np.tensordot(
+            weighted @ few.T, part, 1
+        )
+        table = part + np.tensordot(np.linalg.inv(gram), missing, 1)
+        changed[name] = table.reshape(getattr(small.population, name).shape).astype(np.float32)
+    return replace(small, population=replace(small.population, **changed))
 
 
 def seeded(known: Knowledge, seeds: Sequence[Advice], schema: Schema) -> Knowledge:

@@ -84,7 +84,9 @@ def refit(
     ridge = Ridge(replay.design, replay.before.degrees(conditions), settings.ridge)
     effect = fit_effects(ridge, conditions, replay.changes)
     quality, experience, unforeseen = appraise(ridge, effect, replay.changes)
-    prior = known.prior_of(conditions)
+    # Made as smooth as a fit, or no evidence could ever cancel it.
+    basis = replay.design.basis
+    prior = (known.prior_of(conditions) @ basis @ np.linalg.pinv(basis)).astype(np.float32)
     payoff = replay.credit.sweep(ridge, targets, replay.after.degrees(conditions), prior)
 
     population = Population.of_tables(

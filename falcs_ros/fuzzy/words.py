@@ -80,7 +80,8 @@ _SYNONYMS = {
     "go fast": "fast",
 }
 _RANGE = re.compile(
-    rf"(?:(under|below|over|above) {_QUANTITY}|(?:between )?{_QUANTITY} (?:to|and) {_QUANTITY})(?: ?, ?sharpness ({NUMBER}))?"
+    rf"(?:(under|below|over|above) {_QUANTITY}|(?:between )?{_QUANTITY} (?:to|and) {_QUANTITY})"
+    rf"(?: ?, ?sharpness ({NUMBER}))?"
 )
 
 
