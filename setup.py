@@ -45,6 +45,7 @@ setup(
     install_requires=[
         "click>=8.0",
         "gymnasium>=1.0",
+        "Jinja2>=3.0",
         "matplotlib>=3.6",
         "numba>=0.58",
         "numpy>=1.26",
@@ -75,6 +76,7 @@ setup(
             "colcon-test-result",
             "import-linter",
             "mypy",
+            "playwright",
             "ruff",
             "types-PyYAML",
         ],

@@ -21,6 +21,7 @@ COMMANDS = (
     "rules",
     "explain",
     "edit",
+    "report",
     "chain",
     "merge",
     "rescore",

@@ -44,6 +44,7 @@ def command(
     from falcs_ros.nodes.graph import simulation_graph, task_of
     from falcs_ros.nodes.runner import ros_available, run_simulation
     from falcs_ros.training.history import MODEL_FILE
+    from falcs_ros.training.scene import write_scene
     from falcs_ros.training.start import read_settings, start_agent
 
     if not ros_available():
@@ -72,6 +73,7 @@ def command(
     )
     folder = claim_run_folder(out, overwrite)
     save_model(agent, folder / MODEL_FILE)
+    write_scene(folder, env, settings.seed, agent.steps)
     with progress_bar("Training over ROS 2", settings.steps) as set_completed:
         result = run_simulation(settings, folder, set_completed)
     emit({**result, "out": str(folder)}, as_json)

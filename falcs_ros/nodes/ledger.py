@@ -3,13 +3,17 @@
 import math
 from collections.abc import Callable
 from pathlib import Path
+from typing import cast
 
+import numpy as np
 from rclpy.node import Node
 from sensor_msgs.msg import JointState
 
+from falcs_ros.fuzzy.agent import Agent
 from falcs_ros.nodes.messages import QUEUED, REWARD, STEP, from_stamp, pack, to_stamp, unpack
 from falcs_ros.robot.control import ControlStep
 from falcs_ros.training.history import History, StepRecord
+from falcs_ros.training.trace import Experience
 
 
 class Ledger:
@@ -27,6 +31,7 @@ class Ledger:
         self.history = History(Path(history).expanduser()) if history else None
         self.steps, self._steps_before = 0, steps_before
         self.owed: dict[int, StepRecord] = {}
+        self._measured: dict[int, tuple[dict[str, float], dict[str, float]]] = {}
         self._last: dict[str, float] = {}
         self._message = JointState()
         self._publisher = node.create_publisher(JointState, STEP, QUEUED)
@@ -47,6 +52,7 @@ class Ledger:
         }
         if not step["begins"]:
             self.steps += 1
+            self._measured[stamp] = before, step
             self.owed[stamp] = StepRecord(
                 self._steps_before + self.steps,
                 math.nan,
@@ -65,13 +71,25 @@ class Ledger:
     def give_up(self, until: float = math.inf) -> None:
         """Stop waiting for the rewards of steps stamped `until` or earlier."""
         for stamp in [stamp for stamp in self.owed if stamp <= until]:
-            del self.owed[stamp]
+            del self.owed[stamp], self._measured[stamp]
             self._control.give_up(stamp)
             if self._control.learning:
                 self._node.get_logger().warning(
                     f"No reward came on {REWARD} in time; such steps are not learnt from",
                     throttle_duration_sec=30,
                 )
+
+    def _experience(self, before: dict[str, float], after: dict[str, float]) -> Experience:
+        """The action is the motion that odometry measured, whatever the guard made of the command."""
+        schema = cast(Agent, self._control.agent).schema
+        first, second = np.clip(
+            [[each.scaled(step[each.name]) for each in schema.inputs] for step in (before, after)],
+            0,
+            1,
+        )
+        speed, turn = schema.outputs
+        action = np.array([speed.scaled(after["speed"]), turn.scaled(after["turn_rate"])])
+        return Experience(first, action, second)
 
     def _take_reward(self, message: JointState) -> None:
         stamp, values = from_stamp(message.header.stamp), unpack(message)
@@ -83,10 +101,12 @@ class Ledger:
             return
         record = self.owed.pop(stamp, None)
         if record is not None:
+            before, after = self._measured.pop(stamp)
             collision, reached = bool(values.get("collision")), bool(values.get("reached"))
             self._control.credit(stamp, reward, collision or reached)
             if self.history is not None:
                 self.history.record(
-                    record._replace(reward=reward, collision=collision, reached=reached)
+                    record._replace(reward=reward, collision=collision, reached=reached),
+                    self._experience(before, after),
                 )
         self._on_reward(stamp)

@@ -11,6 +11,7 @@ from falcs_ros.envs.navigation import NavigationEnv
 from falcs_ros.fuzzy.schema import Array
 from falcs_ros.robot.control import ControlStep, Learner
 from falcs_ros.training.history import StepRecord
+from falcs_ros.training.trace import Experience
 
 
 class Translation(Protocol):
@@ -21,6 +22,8 @@ class Translation(Protocol):
 
 class Loop:
     """Drives the control step through one environment, resetting it when an episode ends."""
+
+    experience: Experience  # Of the latest step.
 
     def __init__(
         self, env: gym.Env[Any, Any], agent: Learner, seed: int | None, translator: Translation
@@ -39,16 +42,19 @@ class Loop:
         begins, self._ended = self._ended, True  # An error below ends the episode.
         if begins:
             observation, _ = self._env.reset(seed=self._seed)
-            control.perceive(None, translator.perception(observation), begins=True)
+            self._perception = translator.perception(observation)
+            control.perceive(None, self._perception, begins=True)
             self._seed = None
-        observation, reward, terminated, truncated, info = self._env.step(
-            translator.action(control.decide())
-        )
+        action = control.decide()
+        observation, reward, terminated, truncated, info = self._env.step(translator.action(action))
         if "intervention" in info:
-            control.amend(info["action_made"], info["intervention"])
+            action = info["action_made"]
+            control.amend(action, info["intervention"])
         if info.get("recovering"):
             control.interrupt()
-        control.perceive(None, translator.perception(observation))
+        before, self._perception = self._perception, translator.perception(observation)
+        self.experience = Experience(before, action, self._perception)
+        control.perceive(None, self._perception)
         control.credit(None, float(reward), terminated)
         self._ended, self._steps = terminated or truncated, self._steps + 1
         return StepRecord(

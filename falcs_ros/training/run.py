@@ -12,6 +12,7 @@ from falcs_ros.fuzzy.agent import Agent
 from falcs_ros.fuzzy.model_file import save_model
 from falcs_ros.training.history import HISTORY_FILE, MODEL_FILE, History
 from falcs_ros.training.loop import Loop
+from falcs_ros.training.scene import write_scene
 from falcs_ros.training.spaces import Translator
 
 _AUTOSAVE_SECONDS = 60
@@ -32,13 +33,14 @@ def train(
     began = saved = time.monotonic()
     done = collisions = 0
     with closing(History(folder / HISTORY_FILE, append)) as history:
+        write_scene(folder, env, seed, agent.steps)
         try:
             while done < steps and go_on(done):
                 record = loop.step()
-                history.record(record)
+                history.record(record, loop.experience)
                 done, collisions = done + 1, collisions + record.collision
                 if time.monotonic() - saved > _AUTOSAVE_SECONDS:
-                    history.flush()
+                    history.save()
                     save_model(agent, folder / MODEL_FILE)
                     saved = time.monotonic()
         finally:
