@@ -8,6 +8,7 @@ from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
 from falcs_ros.nodes.continuity import CLOCK_STALLED, WatchedClock, teleported
+from falcs_ros.nodes.diagnostics import ERROR, OK, WARN, Diagnostics, Finding
 from falcs_ros.nodes.last_resort import LastResort
 from falcs_ros.nodes.messages import LATCHED, MOTION, pack, to_stamp
 from falcs_ros.nodes.orders import Commands, EmergencyStop
@@ -50,11 +51,12 @@ class GuardNode(FalcsNode):
         self._sent_at = self._swept_at = 0
         self._place = (math.nan, math.nan)
         self._status: str | None = None
-        self._mismatch = ""
+        self._mismatch, self._in_trouble = "", False
+        self._diagnostics = Diagnostics(self, self._robot.name, self._examine)
         self._logged: dict[str, float] = {}
         self._last_resort = LastResort(self, settings, self._wheels.topic)
         self.every(_TICK, self._on_tick)
-        self.every(1.0, self._check_types)
+        self.every(1.0, self._check_up)
 
     def close(self) -> None:
         self._say("Stopped: the guard is shutting down", trouble=False)
@@ -93,7 +95,7 @@ class GuardNode(FalcsNode):
             self._send(min(seconds, self._longest))
 
     def _on_tick(self) -> None:
-        self._last_resort.beat()
+        self._last_resort.beat(self._wheels.listeners)
         self._on_order()
 
     def _step_if_due(self) -> None:
@@ -112,7 +114,7 @@ class GuardNode(FalcsNode):
 
     def _send(self, seconds: float) -> None:
         guard, stop = self._guard, self._reason_to_stop()
-        yields = self._teleoperated and not self._emergency.engaged
+        yields = self._teleoperated and self._last_resort.connected and not self._emergency.engaged
         verdict = guard.filter(*(_STILL if stop or yields else self._wishes.newest), seconds)
         if yields:
             verdict = self._teleoperators_command()
@@ -122,7 +124,10 @@ class GuardNode(FalcsNode):
         if yields:
             self._say(f"Yielding to teleoperation{verdict.reason}", trouble=bool(verdict.reason))
         elif stop:
-            self._say(f"Stopped: {stop}", trouble=self._wishes.age < math.inf)
+            self._say(
+                f"Stopped: {stop}",
+                trouble=self._last_resort.connected and self._wishes.age < math.inf,
+            )
         elif guard.stalled:
             self._say(f"Stalled: {self._mismatch or _STALLED}")
         elif guard.recovering or verdict.reason == "backing off":
@@ -150,6 +155,8 @@ class GuardNode(FalcsNode):
             return trouble
         if self._wishes.age > settings.command_timeout:
             return self._mismatch or f"the learner is silent on {WISH}"
+        if not self._last_resort.connected:
+            return self._mismatch or f"waiting for a base that listens on {self._wheels.topic}"
         return ""
 
     def _teleoperators_command(self) -> Verdict:
@@ -165,14 +172,21 @@ class GuardNode(FalcsNode):
         )
         return Verdict(speed, turn_rate)
 
-    def _check_types(self) -> None:
+    def _check_up(self) -> None:
         mismatch = self._wheels.mismatch() or self._wishes.mismatch()
         for text in (mismatch, self._teleop.mismatch()):
             if text:
                 self._log(text, trouble=True)
         self._mismatch = mismatch
+        self._diagnostics.publish()
+
+    def _examine(self) -> list[Finding]:
+        needs_a_person = self._emergency.engaged or self._guard.contradiction
+        level = ERROR if needs_a_person else WARN if self._in_trouble else OK
+        return [Finding("guard", level, self._status or "Waiting for a command", {})]
 
     def _say(self, status: str, trouble: bool = True) -> None:
+        self._in_trouble = trouble
         if status != self._status:
             self._status = status
             self._status_out.publish(String(data=status))

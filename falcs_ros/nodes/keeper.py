@@ -16,10 +16,12 @@ from std_srvs.srv import Trigger
 
 from falcs_ros.base.errors import InputError
 from falcs_ros.base.files import plain_key
+from falcs_ros.fuzzy.advice_text import read_advice
 from falcs_ros.fuzzy.model_file import save_model
 from falcs_ros.nodes.graph import STOP_SIGNALS, task_of
 from falcs_ros.nodes.process import FalcsNode
 from falcs_ros.nodes.settings import LearnerSettings
+from falcs_ros.nodes.tuning import given_settings, offer_settings
 from falcs_ros.report.rules import rules_json
 from falcs_ros.robot.perception import robot_schema
 from falcs_ros.robot.profile import RobotProfile
@@ -36,13 +38,17 @@ class ModelKeeper:
         default = home / f"{plain_key(robot.name)}_{task}.json"
         self.path = Path(settings.model or default).expanduser().absolute()
         resumes = self.path.exists() or not settings.learning
+        changes = read_settings(Path(settings.settings).expanduser()) if settings.settings else {}
         self.agent = start_agent(
             robot_schema(robot, task),
             self.path if resumes else None,
             settings.profile,
-            read_settings(Path(settings.settings).expanduser()) if settings.settings else {},
+            changes | given_settings(node),
             settings.seed,
         )
+        if settings.rules:
+            self.agent.advise(read_advice(Path(settings.rules).expanduser(), self.agent.schema))
+        offer_settings(node, self.agent)
         if not resumes:
             save_model(self.agent, self.path)  # Find out now if it cannot be written.
         self._saved_steps = self.agent.steps
@@ -52,7 +58,10 @@ class ModelKeeper:
         self._worker = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _serve_parent)
         self._autosaving: Future[None] | None = None
         if not settings.lockstep:
+            # It inherits the mask, so a Ctrl-C cannot break its start.
+            mask = signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
             self._worker.submit(os.getpid).result()  # Start it before the robot moves.
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
             self.agent.executor = self._worker
         node.every(settings.autosave, self._autosave)
         waiting = ReentrantCallbackGroup()
@@ -85,19 +94,20 @@ class ModelKeeper:
         try:
             if not self.writable:
                 raise InputError("learning is off, so the model file is left as it is")
-            await self._on_snapshot(save_model, self.path)
+            await self.in_worker(save_model, self.agent.snapshot(), self.path)
             response.success, response.message = True, json.dumps(result)
         except InputError as error:
             response.message = json.dumps({"error": str(error)})
         return response
 
     async def _dump(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
-        response.success, response.message = True, await self._on_snapshot(rules_json)
+        response.message = await self.in_worker(rules_json, self.agent.snapshot())
+        response.success = True
         return response
 
-    async def _on_snapshot(self, function: Callable[..., Any], *arguments: Any) -> Any:
+    async def in_worker(self, function: Callable[..., Any], *arguments: Any) -> Any:
         done = RosFuture(executor=self._node.executor)
-        job = self._worker.submit(function, self.agent.snapshot(), *arguments)
+        job = self._worker.submit(function, *arguments)
         job.add_done_callback(lambda _: done.set_result(True))
         await done
         return job.result()

@@ -3,12 +3,12 @@
 from std_srvs.srv import SetBool
 
 from falcs_ros.nodes.keeper import ModelKeeper
-from falcs_ros.nodes.ledger import Ledger
 from falcs_ros.nodes.motion import MadeMotion
 from falcs_ros.nodes.pace import Lockstep, RealTime
 from falcs_ros.nodes.process import FalcsNode, run
 from falcs_ros.nodes.senses import Senses
 from falcs_ros.nodes.settings import LearnerSettings
+from falcs_ros.nodes.watch import TallyingLedger, Watch
 from falcs_ros.nodes.wheels import Wheels
 from falcs_ros.robot.control import ControlStep
 from falcs_ros.robot.perception import goal_polar, perceive, to_command
@@ -42,18 +42,19 @@ class LearnerNode(FalcsNode):
             if self.settings.guard
             else None
         )
-        self.ledger = Ledger(
+        self.ledger = TallyingLedger(
             self, self.control, self.settings.history, agent.steps, self.pace.on_reward
         )
         readings, seeks_goal = Readings(self.robot, sensors), agent.schema.task == "goal"
         self.senses = Senses(self, self.settings, readings, seeks_goal, self.pace.on_sweep)
         self.create_service(SetBool, "falcs/enable", self._enable)
         self.create_service(SetBool, "falcs/set_learning", self._set_learning)
-        self.every(_TICK, self.pace.on_tick)
+        self._watch = Watch(self)
+        self.every(_TICK, self._on_tick)
         self.every(1.0, self._tell_news)
         if self.ledger.history is not None:
             self.every(0.25, self.ledger.history.flush)
-        self._status = self._mismatch = ""
+        self.status = self._mismatch = ""
 
     @property
     def done(self) -> bool:
@@ -65,7 +66,8 @@ class LearnerNode(FalcsNode):
         polar = goal_polar(*senses.pose, *senses.goal) if senses.goal else None
         if self.motion is not None:
             self.motion.settle(self.control)
-        self.control.perceive(stamp, perceive(self.robot, ranges, polar), senses.broken)
+        self._perception, self._begins = perceive(self.robot, ranges, polar), senses.broken
+        self.control.perceive(stamp, self._perception, self._begins)
         step = dict(zip(self.keeper.agent.schema.names, ranges.tolist(), strict=False))
         step.update(zip(GOAL_INPUTS, polar or (), strict=False))
         step.update(speed=senses.speed, turn_rate=senses.turn_rate, nearest=ranges.min())
@@ -76,7 +78,8 @@ class LearnerNode(FalcsNode):
         return step
 
     def decide(self) -> None:
-        speed, turn_rate = to_command(self.robot, self.control.decide())
+        action = self.control.decide()
+        speed, turn_rate = to_command(self.robot, action)
         if self.senses.readings.blind_ahead:
             speed = 0.0
             self.control.interrupt()
@@ -84,14 +87,15 @@ class LearnerNode(FalcsNode):
         else:
             self.say("Driving", trouble=False)
         self.wheels.send(speed, turn_rate)
+        self._watch.after_command(self._perception, action, (speed, turn_rate), self._begins)
 
     def say(self, status: str, trouble: bool = True) -> None:
         """Log a status once, when it changes."""
-        if status != self._status and trouble:
+        if status != self.status and trouble:
             self.get_logger().warning(status)
-        elif status != self._status:
+        elif status != self.status:
             self.get_logger().info(status)
-        self._status = status
+        self.status = status
 
     def close(self) -> None:
         try:
@@ -103,9 +107,14 @@ class LearnerNode(FalcsNode):
             if self.ledger.history is not None:
                 self.ledger.history.close()
 
+    def _on_tick(self) -> None:
+        self.pace.on_tick()
+        self._watch.on_tick()
+
     def _tell_news(self) -> None:
         notices, mismatch = self.keeper.agent.notices, self.wheels.mismatch()
         while notices:
+            self._watch.notice(notices[0])
             self.get_logger().warning(f"Noticed: {notices.popleft()}")
         if mismatch and mismatch != self._mismatch:
             self.get_logger().warning(mismatch)

@@ -12,8 +12,10 @@ from typing import Any
 import rclpy
 from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.clock import Clock, ClockType
+from rclpy.event_handler import PublisherEventCallbacks
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
+from rclpy.qos import QoSProfile
 from rclpy.signals import SignalHandlerOptions
 
 from falcs_ros.base.errors import InputError, unknown
@@ -48,6 +50,11 @@ class FalcsNode(Node):
                 self.declare_parameter(name, shown, descriptor, ignore_override=True)
         return results
 
+    def publisher(self, kind: type, topic: str, qos: QoSProfile) -> Any:
+        # The default handlers would give the executor one more thing to wait on for each topic.
+        events = PublisherEventCallbacks(use_default_callbacks=False)
+        return self.create_publisher(kind, topic, qos, event_callbacks=events)
+
     def every(self, seconds: float, callback: Callable[[], None]) -> None:
         """A timer on the steady clock, which a stalled /clock cannot freeze."""
         self.create_timer(seconds, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
@@ -61,6 +68,8 @@ def run(node_type: Callable[[], FalcsNode]) -> None:
     signals: list[int] = []
     for number in STOP_SIGNALS:
         signal.signal(number, lambda number, _: signals.append(number))
+    # Over shared memory, a killed node can block all that publish to it for a second, the base too.
+    os.environ.setdefault("FASTDDS_BUILTIN_TRANSPORTS", "UDPv4")
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     try:
         _spin(node_type(), signals)

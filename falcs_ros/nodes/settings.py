@@ -45,6 +45,7 @@ class LearningSettings(LinkSettings):
     model: str = setting("", "The model file, resumed if it exists; by default under ~/.ros/falcs")
     profile: str = setting("", "The learner's profile; by default the model's, or default")
     settings: str = setting("", "A YAML file of learner settings")
+    rules: str = setting("", "A text file of expert rules")
     learning: bool = setting(True, "Explore, learn and save; if false, only drive")
     history: str = setting("", "A CSV file that gets a row for each rewarded step")
     steps: int = setting(0, "Save and exit after this many steps; 0 for never", 0, 2**53)
@@ -73,6 +74,8 @@ class DrivingSettings(LearningSettings):
     reward_node: bool = setting(True, "Start reward_node; false leaves its place to your own")
     driver: str = setting("", "The robot's driver: a name in config/drivers, or such a file")
     params_file: str = setting("", "A ROS parameter file with the nodes' other parameters")
+    rviz: bool = setting(False, "Open RViz with the shipped layout")
+    rqt: bool = setting(False, "Open rqt with the shipped plots")
 
 
 @dataclass(frozen=True)

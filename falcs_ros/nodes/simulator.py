@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 from geometry_msgs.msg import PoseStamped
 from nav_msgs.msg import Odometry
-from rclpy.event_handler import PublisherEventCallbacks
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import JointState, LaserScan, Range
 
 from falcs_ros.envs.navigation import AvoidEnv, GoalEnv
 from falcs_ros.nodes.messages import EPISODE, LATCHED, QUEUED, RANGE, pack, to_stamp
 from falcs_ros.nodes.process import FalcsNode, run
+from falcs_ros.nodes.scenery import BODY_FRAME, SENSOR_FRAME, Scenery
 from falcs_ros.nodes.settings import WHEELS, SimulatorSettings
 from falcs_ros.nodes.wheels import command_in, command_type
 from falcs_ros.sim.simulator import Faults
@@ -45,7 +45,8 @@ class SimulatorNode(FalcsNode):
         self._episode_out = self._publisher(JointState, EPISODE)
         self._odometry_out = self._publisher(Odometry, "odom")
         self._goal_out = self._publisher(PoseStamped, "goal_pose")
-        self._odometry = Odometry(child_frame_id="base_link")
+        self._scenery = Scenery(self, self._env.world, self._robot)
+        self._odometry = Odometry(child_frame_id=BODY_FRAME)
         self._odometry.header.frame_id = _FRAME
         if settings.sensor == "scan":
             self._sensors = [(self._publisher(LaserScan, "scan"), self._empty_scan())]
@@ -64,9 +65,7 @@ class SimulatorNode(FalcsNode):
             self.create_subscription(PoseStamped, "goal_pose", self._take_goal, QUEUED)
 
     def _publisher(self, kind: type, topic: str) -> Any:
-        # The default handlers would give the executor one more thing to wait on for each topic.
-        events = PublisherEventCallbacks(use_default_callbacks=False)
-        return self.create_publisher(kind, topic, LATCHED, event_callbacks=events)
+        return self.publisher(kind, topic, LATCHED)
 
     def _take_command(self, message: Any) -> None:
         command = np.array(command_in(message))
@@ -152,6 +151,7 @@ class SimulatorNode(FalcsNode):
                 message.ranges = np.where(beams < message.range_max, beams, math.inf).tolist()
             message.header.stamp = stamp
             publisher.publish(message)
+        self._scenery.follow(odometry)
 
     def _empty_range(self, index: int) -> Range:
         robot = self._robot
@@ -161,7 +161,7 @@ class SimulatorNode(FalcsNode):
             min_range=float(robot.min_range),
             max_range=float(robot.max_range),
         )
-        message.header.frame_id = f"sonar_{index}"
+        message.header.frame_id = SENSOR_FRAME.format(index)
         return message
 
     def _empty_scan(self) -> LaserScan:
@@ -171,7 +171,7 @@ class SimulatorNode(FalcsNode):
             angle_increment=float(_BEAMS[1] - _BEAMS[0]),
             range_max=float(self._robot.max_range + self._robot.radius),
         )
-        message.header.frame_id = "base_link"
+        message.header.frame_id = BODY_FRAME
         return message
 
 
