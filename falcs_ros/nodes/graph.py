@@ -72,7 +72,7 @@ def parameter_files(driver: str, params_file: str) -> list[Path]:
 
 def graph_settings(kind: type[Driving], given: Mapping[str, Any]) -> Driving:
     """What is not `given` comes from the parameter files, so that all nodes get the same."""
-    values = {}
+    values: dict[str, Any] = {}
     for path in parameter_files(given.get("driver", ""), given.get("params_file", "")):
         with blamed_on(path):
             sections = read_yaml(path)
@@ -81,9 +81,8 @@ def graph_settings(kind: type[Driving], given: Mapping[str, Any]) -> Driving:
             found = section.get("ros__parameters") if isinstance(section, dict) else None
             if isinstance(found, dict):
                 values |= {plain_key(key): value for key, value in found.items()}
-    return parse(
-        kind, {key: values[key] for key in declarations(kind) if key in values} | {**given}
-    )
+    declared = declarations(kind)  # type: ignore[arg-type]
+    return parse(kind, {key: values[key] for key in declared if key in values} | {**given})
 
 
 def graph_node(settings: DrivingSettings, name: str, kind: type, **more: Any) -> GraphNode:

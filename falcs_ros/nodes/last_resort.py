@@ -19,7 +19,8 @@ from falcs_ros.base.errors import InputError
 from falcs_ros.nodes.settings import WHEELS, LinkSettings
 from falcs_ros.nodes.wheels import Wheels
 
-_READY, _BEAT, _DISMISSED = b"ready\n", b".", b"q"
+_CONNECTED = b"\0"  # No log line of the middleware holds this.
+_DISMISSED = 255  # Any other byte is a beat, and counts the guard's listeners.
 _PATIENCE = 0.3  # s without a beat
 _REPEAT = 0.04  # s between zeros
 _ZEROS = 25
@@ -47,30 +48,37 @@ class LastResort:
         assert self._process.stdin and self._process.stdout
         self._pipe = self._process.stdin.fileno()
         os.set_blocking(self._pipe, False)
-        if _READY not in self._process.stdout:
-            raise InputError("the guard's last resort did not start; see above for why")
+        self._answers = self._process.stdout
+        os.set_blocking(self._answers.fileno(), False)
+        self.connected = False
 
-    def beat(self) -> None:
+    def beat(self, listeners: int) -> None:
+        """`connected` is set once a zero from the last resort has reached all these listeners."""
+        self.connected |= _CONNECTED in (self._answers.read(4096) or b"")
         try:
-            os.write(self._pipe, _BEAT)
+            os.write(self._pipe, bytes([min(listeners, _DISMISSED - 1)]))
         except OSError:
             raise InputError("the guard's last resort has ended, so the guard stops") from None
 
     def dismiss(self) -> None:
         with suppress(OSError, subprocess.TimeoutExpired):
-            os.write(self._pipe, _DISMISSED)
+            os.write(self._pipe, bytes([_DISMISSED]))
             self._process.wait(2)
 
 
 def _stand_by(node: Node) -> None:
     given = {name: node.get_parameter(name).value for name in ("stamped_cmd_vel", "lockstep")}
     wheels = Wheels(node, LinkSettings(**given))
-    os.write(1, _READY)
-    heard, frozen = os.read(0, 4096), False
+    # In lockstep a zero is a step, so none is sent while the guard lives.
+    heard, frozen, connected = os.read(0, 4096), False, given["lockstep"]
     while heard and _DISMISSED not in heard:
+        if not connected and 0 < heard[-1] <= wheels.listeners and wheels.halt():
+            connected = True
+            with suppress(BrokenPipeError):
+                os.write(1, _CONNECTED)
         if select([0], [], [], _REPEAT if frozen else _PATIENCE)[0]:
             heard, frozen = os.read(0, 4096), False
-        elif not given["lockstep"]:  # There, a zero would be a step, and nothing moves meanwhile.
+        elif not given["lockstep"]:
             wheels.send(0.0, 0.0)
             if not frozen:
                 node.get_logger().error("Stopped: guard_node does not answer")

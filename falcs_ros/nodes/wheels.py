@@ -56,10 +56,14 @@ class Wheels:
             message.header.frame_id = "base_link"
         self._publisher.publish(message)
 
-    def halt(self) -> None:
-        """Send zero, and wait for it to arrive."""
+    @property
+    def listeners(self) -> int:
+        return int(self._publisher.get_subscription_count())
+
+    def halt(self) -> bool:
+        """Send zero, and wait for it to arrive. False if it has not."""
         self.send(0.0, 0.0)
-        self._publisher.wait_for_all_acked(Duration(seconds=0.5))
+        return bool(self._publisher.wait_for_all_acked(Duration(seconds=0.5)))
 
     def mismatch(self) -> str:
         listeners = self._node.get_subscriptions_info_by_topic(self.topic)

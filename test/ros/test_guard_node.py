@@ -87,7 +87,7 @@ def test_the_last_command_is_zero_however_the_guard_ends(lab, base, end):
     base.obeys = 1
     commander(lab, "falcs/cmd_vel", 0.3)
     guard = lab.start("guard", sensor="scan")
-    lab.until(lambda: base.moving() and lab.node.count_publishers(f"/{lab.namespace}/cmd_vel") == 2)
+    lab.until(base.moving)  # From its first move, the last resort must be connected.
     guard.send_signal(signal.Signals[end])
     lab.until(base.stopped, seconds=10)
     lab.wait(0.3)
