@@ -4,23 +4,25 @@ import math
 from functools import cached_property
 
 import numpy as np
-from scipy import ndimage, sparse
-from scipy.sparse import csgraph
+import shapely
+from scipy import ndimage
 
 from falcs_ros.base.errors import InputError
 from falcs_ros.fuzzy.schema import Array
 from falcs_ros.robot.perception import Pose
 from falcs_ros.robot.profile import RobotProfile
+from falcs_ros.sim import kernels
+from falcs_ros.sim.paths import path_length
 from falcs_ros.sim.shapes import Point
 from falcs_ros.sim.world import World
 
 MAX_CELLS = 4_000_000
-# With knight's moves, a path over the grid is at most 3% longer than the straight line.
-_MOVES = ((0, 1), (1, 0), (1, 1), (1, -1), (1, 2), (2, 1), (1, -2), (2, -1))
+# In radii: what a way between a start and a goal has to spare on each side, 0.08 m for a Pioneer.
+_LEEWAY = 0.08 / 0.22
 
 
 class Floor:
-    """The largest connected part of a world through which the robot passes without a collision."""
+    """The largest connected part of a world through which the robot passes with some leeway."""
 
     def __init__(self, world: World, robot: RobotProfile) -> None:
         self.world = world
@@ -36,18 +38,34 @@ class Floor:
         # Over half the longest move, so that no move jumps a wall where the grid is coarse.
         passable = max(robot.radius, flank + robot.collision_distance, 1.12 * self.side)
         reach = max(robot.radius, *(math.hypot(sensor.x, sensor.y) for sensor in robot.sensors))
-        roomy = max(reach + 5 / 3 * robot.collision_distance, passable)
-        xs, ys = np.meshgrid(self._xs, self._ys)
-        clearance = world.clearance(xs, ys, roomy)
-        regions, _ = ndimage.label(clearance >= passable)
+        easy = passable + _LEEWAY * robot.radius
+        roomy = max(reach + 5 / 3 * robot.collision_distance, easy)
+        clearance = self._clearance(passable, roomy)
+        regions, _ = ndimage.label(clearance >= easy)
         sizes = np.bincount(regions[clearance >= roomy])
         if not sizes.size:
             raise InputError(
                 f"the world '{world.name}' has no spot with the {roomy:.2f} m of room"
                 f" that '{robot.name}' needs to start"
             )
-        self._open = regions == sizes.argmax()
-        self.spots = self._centres(self._open & (clearance >= roomy))
+        largest = regions == sizes.argmax()
+        self.spots = self._centres(largest & (clearance >= roomy))
+        # A shortest path may still squeeze through a gap with no leeway.
+        regions, _ = ndimage.label(clearance >= passable)
+        self._open = regions == regions.flat[largest.argmax()]
+
+    def _clearance(self, least: float, limit: float) -> Array:
+        """Each cell's distance to a wall, up to `limit`; 0 if under `least` or off the floor."""
+        xs, ys = (grid.ravel() for grid in np.meshgrid(self._xs, self._ys))
+        distances = kernels.clearances(self.world.walls, self.world.first, xs, ys, limit)
+        distances = distances.reshape(len(self._ys), len(self._xs))
+        regions, count = ndimage.label(distances >= least)
+        # No wall crosses a region, so any one cell tells whether all of it is floor.
+        samples = np.zeros(count + 1, int)
+        samples[regions.ravel()] = np.arange(regions.size)
+        on_floor = np.zeros(count + 1, bool)
+        on_floor[1:] = shapely.contains_xy(self.world.floor, xs[samples[1:]], ys[samples[1:]])
+        return np.asarray(distances * on_floor[regions])
 
     def _centres(self, cells: Array) -> Array:
         rows, columns = np.nonzero(cells)
@@ -66,33 +84,22 @@ class Floor:
         return x, y
 
     @cached_property
-    def _graph(self) -> sparse.csr_matrix:
-        nodes = np.pad(
-            np.where(self._open, self._open.cumsum().reshape(self._open.shape) - 1, -1),
-            2,
-            constant_values=-1,
-        )
-        rows, columns = np.nonzero(nodes >= 0)
-        sources, targets, lengths = [], [], []
-        for up, across in _MOVES:
-            reached = nodes[rows + up, columns + across]
-            sources.append(np.flatnonzero(reached >= 0))
-            targets.append(reached[reached >= 0])
-            lengths.append(np.full(len(targets[-1]), self.side * math.hypot(up, across)))
-        edges = np.concatenate(lengths), (np.concatenate(sources), np.concatenate(targets))
-        one_way = sparse.csr_matrix(edges, shape=(len(rows), len(rows)))
-        return one_way + one_way.T
-
-    @cached_property
     def _nodes(self) -> Array:
         return self._centres(self._open)
 
     def shortest_path(self, start: Point, goal: Point) -> float:
         """Its length in metres."""
-        source, target = (
-            ((self._nodes - point) ** 2).sum(axis=1).argmin() for point in (start, goal)
-        )
-        return float(csgraph.dijkstra(self._graph, indices=source)[target])
+        return self.side * path_length(self._open, self._nearest(start), self._nearest(goal))
+
+    def _nearest(self, point: Point) -> tuple[int, int]:
+        """The row and column of the nearest cell that the robot can reach."""
+        row, column = self._cell(*point)
+        if self._open[row, column]:
+            return row, column
+        return self._cell(*self._nodes[((self._nodes - point) ** 2).sum(axis=1).argmin()])
+
+    def _cell(self, x: float, y: float) -> tuple[int, int]:
+        return int(np.abs(self._ys - y).argmin()), int(np.abs(self._xs - x).argmin())
 
     def _tiles(self, points: Array) -> Array:
         columns, rows = ((points - self.world.bounds[:2]) // self._tile).T

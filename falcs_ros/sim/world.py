@@ -12,7 +12,7 @@ from falcs_ros.base.files import plain_key, read_yaml, shipped
 from falcs_ros.base.settings import parse
 from falcs_ros.fuzzy.schema import Array
 from falcs_ros.robot.perception import Pose
-from falcs_ros.sim import generate, kernels
+from falcs_ros.sim import generate, kernels, occupancy
 from falcs_ros.sim.shapes import Room
 
 GENERATORS = {"random": generate.clutter, "deadends": generate.dead_ends}
@@ -78,7 +78,7 @@ def builtin_worlds() -> list[str]:
 
 
 def load_world(world: str | Path | World) -> World:
-    """A built-in world by name, `random:SEED`, `deadends:SEED`, or a world file."""
+    """A built-in world by name, `random:SEED`, `deadends:SEED`, a world file or a ROS map."""
     if isinstance(world, World):
         return world
     kind, colon, seed = plain_key(world).partition(":")
@@ -94,4 +94,6 @@ def load_world(world: str | Path | World) -> World:
         raise unknown("world", world, [*builtin_worlds(), *(f"{kind}:SEED" for kind in GENERATORS)])
     with blamed_on(path):
         values = {plain_key(key): value for key, value in read_yaml(path).items()}
+        if occupancy.is_map(values):
+            return World(path.stem, *occupancy.read_map(values, path.parent))
         return World.of_room(parse(Room, {"name": path.stem, **values}))
