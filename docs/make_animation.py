@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 from PIL import Image
 
-from falcs_ros.report.pictures import BAD, GOOD, WALL, draw_world
+from falcs_ros.report.pictures import BAD, GOOD, draw_world
 from falcs_ros.report.replay import frames
 from falcs_ros.report.runs import read_run
 from falcs_ros.sim.world import load_world
@@ -39,7 +39,7 @@ def draw(axes, run, world, played):
     if now["after"][-2] < 1:
         goal = x + distance * np.cos(heading + bearing), y + distance * np.sin(heading + bearing)
         axes.plot(*goal, "*", color=GREEN, markersize=14)
-    axes.add_patch(Circle((x, y), run.scene["robot"]["radius"], color=WALL, zorder=3))
+    axes.add_patch(Circle((x, y), run.scene["robot"]["radius"], color=GOOD, zorder=3))
     axes.set(xticks=[], yticks=[], ylabel="", title=f"Step {now['step']:,}")
     axes.set_xlabel("collisions: {}    goals reached: {}".format(*counts))
 

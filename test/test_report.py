@@ -48,13 +48,15 @@ def test_a_trace_is_bounded_and_spans_the_run(tmp_path):
         kept.record(step, trace.Experience([step], [0], [step + 1]), collision=step % 50 == 0)
     kept.save(tmp_path / "trace.npz")
     steps, experiences = trace.read_trace(tmp_path / "trace.npz")
-    assert len(steps) <= 8 * 250 + 500 + 300 * 12
+    assert len(steps) <= 8 * 250 + 500 + 200 * 12
     assert (experiences.before[:, 0] == steps).all()
-    assert {1, 250, *range(7489, 7501), *range(92_539, 92_551), 100_000} <= set(steps)
+    assert {1, 250, *range(4989, 5001), *range(95_039, 95_051), 100_000} <= set(steps)
     assert np.diff(steps).max() < 25_000
 
 
-@pytest.mark.parametrize("command", ["train", pytest.param("sim", marks=pytest.mark.ros)])
+@pytest.mark.parametrize(
+    "command", ["train", pytest.param("sim --no-guard", marks=pytest.mark.ros)]
+)
 def test_the_replay_is_what_happened_in_the_world(falcs, command):
     result = falcs.json(f"{command} --steps 700 --out run")
     run = read_run(Path("run"))

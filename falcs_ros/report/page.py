@@ -11,7 +11,6 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from falcs_ros.base.files import write_text
-from falcs_ros.fuzzy.rules import Rules
 from falcs_ros.report.replay import approaches, collision_places, frames
 from falcs_ros.report.runs import Run, curves, grouped, read_run
 
@@ -53,7 +52,7 @@ def _summary(run: Run) -> dict[str, Any]:
         "collisions": int(history["collision"].sum()),
         "goals": int(history["reached"].sum()),
         "late_reward": float(history["reward"][-max(1, steps // 10) :].mean()),
-        "rules": len(run.agent.population),
+        "rules": len(run.rules),
     }
 
 
@@ -70,7 +69,7 @@ def _details(run: Run) -> dict[str, Any]:
         "approaches": approaches(found),
         "collisions": int(run.history["collision"].sum()),
         "places": collision_places(run),
-        "population": len(run.agent.population),
+        "population": len(run.rules),
         "rules": _rules(run, {row for frame in found for row, *_ in frame["rules"]}),
     }
 
@@ -86,6 +85,6 @@ def _rules(run: Run, fired: set[int]) -> list[dict[str, Any]]:
             "quality": round(rule.quality, 3),
             "experience": round(rule.experience),
         }
-        for rank, rule in enumerate(Rules(run.agent), start=1)
+        for rank, rule in enumerate(run.rules, start=1)
         if rank <= MAX_RULES or rule.row in fired
     ]

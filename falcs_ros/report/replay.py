@@ -45,7 +45,7 @@ def frames(run: Run) -> list[dict[str, Any]]:
                 "after": _short(after),
                 "expected": _short(agent.anticipate(before, action.clip(*_limits(run)))),
                 "did": _words(run, action),
-                "would": _words(run, agent.decide(before)),
+                "would": _words(run, votes.weights @ agent.schema.granules),
                 "rules": [
                     [row, *(round(number, 2) for number in numbers)]
                     for row, *numbers in zip(*strongest, strict=True)

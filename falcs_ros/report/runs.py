@@ -10,6 +10,7 @@ import numpy as np
 from falcs_ros.base.errors import InputError
 from falcs_ros.fuzzy.agent import Agent
 from falcs_ros.fuzzy.model_file import load_model
+from falcs_ros.fuzzy.rules import Rules
 from falcs_ros.fuzzy.schema import Array
 from falcs_ros.training.history import HISTORY_FILE, StepRecord, read_history
 from falcs_ros.training.scene import read_scene
@@ -29,6 +30,7 @@ _PET_CURVES = (_CURVES[0], ("begins", "Lives begun per 1,000 steps", 1000))
 class Run:
     folder: Path
     agent: Agent
+    rules: Rules
     history: dict[str, Array]
     scene: dict[str, Any]
 
@@ -52,7 +54,8 @@ def read_run(folder: Path) -> Run:
         raise InputError(f"{path}: holds no steps")
     if history["step"].min() < 1:
         raise InputError(f"{path}: steps count from 1")
-    return Run(folder, load_model(folder), history, read_scene(folder))
+    agent = load_model(folder)
+    return Run(folder, agent, Rules(agent), history, read_scene(folder))
 
 
 def grouped(runs: Sequence[Run]) -> dict[str, list[Run]]:

@@ -13,7 +13,7 @@ from falcs_ros.fuzzy.schema import Array
 
 STRETCH, STRETCHES = 250, 8  # Stretches of steps, spread evenly over the run.
 ENDING = 500  # The run's last steps.
-APPROACH, COLLISIONS = 12, 300  # Steps up to a collision, for the first and the latest collisions.
+APPROACH, COLLISIONS = 12, 200  # Steps up to a collision, for the first and the latest collisions.
 
 
 class Experience(NamedTuple):
