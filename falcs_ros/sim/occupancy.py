@@ -2,7 +2,6 @@
 
 import io
 import math
-import os
 import warnings
 from dataclasses import dataclass
 from pathlib import Path
@@ -73,7 +72,7 @@ def read_map(
     """The free floor and the image's bounds. Keys that map_server ignores are ignored."""
     known = declarations(MapFile)
     spec = parse(MapFile, {key: value for key, value in values.items() if key in known})
-    path = folder / os.path.expanduser(spec.image)
+    path = folder / spec.image
     with blamed_on(f"image {path}"):
         grey, opaque = _pixels(path, spec.resolution)
         free = spec.free_shades()[grey] & (opaque | (spec.mode == "raw"))
