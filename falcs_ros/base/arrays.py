@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from falcs_ros.base.errors import InputError
 
-_TYPES = ("<f4", "<f8", "<i4", "<i8", "|b1")
+_TYPES = ("<f4", "<f8", "<i4", "<i8", "|i1", "|b1")
 
 
 def packed(array: NDArray[Any]) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """`falcs eval`."""
 
+from collections import deque
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -37,7 +38,19 @@ _DRAWN_EPISODES = {"goal": 12, "avoid": 1}
     help="Episodes to score.",
 )
 @seed_option
-@click.option("--rules-only", is_flag=True, help="Score the rules without the guard.")
+@click.option(
+    "--rules-only", is_flag=True, help="Score the rules without the guard and place memory."
+)
+@click.option(
+    "--explore",
+    type=click.IntRange(0),
+    default=0,
+    metavar="STEPS",
+    help="Wander first, with no goal.",
+)
+@click.option(
+    "--out", type=PATH, help="Save the model, with the places that wandering found, in this file."
+)
 @click.option("--picture", type=PATH, help="Draw the first paths in this file.")
 @overwrite_option
 @json_option
@@ -48,6 +61,8 @@ def command(
     episodes: int,
     seed: int,
     rules_only: bool,
+    explore: int,
+    out: Path | None,
     picture: Path | None,
     overwrite: bool,
     as_json: bool,
@@ -56,9 +71,13 @@ def command(
     from falcs_ros.fuzzy.model_file import load_model
     from falcs_ros.training.start import robot_for
 
-    if picture is not None:
-        claim_file(picture, overwrite)
+    for path in filter(None, (picture, out)):
+        claim_file(path, overwrite)
     agent = load_model(model)
+    if (explore or out) and (rules_only or agent.schema.task != "goal"):
+        raise InputError(
+            "--explore and --out need a goal model, and place memory: leave out --rules-only"
+        )
     emit(
         evaluate(
             agent,
@@ -84,6 +103,9 @@ def evaluate(
 ) -> dict[str, float]:
     from falcs_ros.envs import make_task
     from falcs_ros.envs.guarded import Guarded
+    from falcs_ros.envs.routed import FRAME, Routed, wander
+    from falcs_ros.fuzzy.model_file import save_model
+    from falcs_ros.robot.places.keeping import keep, recall
     from falcs_ros.training.scoring import episodes, lives, score, score_lives
     from falcs_ros.training.spaces import Translator, schema_of
     from falcs_ros.training.start import fitted
@@ -101,6 +123,15 @@ def evaluate(
         return score_lives(tracked(lives(env, policy, count, seed), "Scoring", count))
     if not rules_only:
         env = Guarded(env)
+    if not rules_only and agent.schema.task == "goal":
+        task = env.get_wrapper_attr
+        building = task("world").identity
+        env = Routed(env, recall(agent, task("robot"), building, FRAME))
+        if explore:
+            deque(tracked(wander(env, policy, explore, seed), "Wandering", explore), maxlen=0)
+            keep(agent, env.memory, building, FRAME)
+        if out is not None:
+            save_model(agent, out)
     played = list(tracked(episodes(env, policy, count, seed), "Scoring", count))
     if picture is not None:
         from falcs_ros.report.pictures import save_world

@@ -43,6 +43,8 @@ class Agent(ABC):
         # What the agent has lately found changed in its task, in words.
         self.notices: deque[str] = deque(maxlen=100)
         self.counsel = Counsel((), schema)
+        # JSON that other layers keep in the model file. It is replaced, never changed in place.
+        self.attachments: dict[str, Any] = {}
         with blamed_on("desired"):
             self.desired = desired_perception(settings.desired, schema)
         if settings.selection == "desired_effect" and not settings.desired:
@@ -86,7 +88,10 @@ class Agent(ABC):
             raise InputError("the granules of a model that has rules cannot change")
         twin = type(self)(self.schema, settings, self.rng)
         twin.restore(self.population, self.state())
-        kept = {name: vars(self)[name] for name in ("steps", "executor", "notices", "counsel")}
+        kept = {
+            name: vars(self)[name]
+            for name in ("steps", "executor", "notices", "counsel", "attachments")
+        }
         vars(self).update(vars(twin) | kept)
 
     def begin(self) -> None:  # noqa: B027
@@ -120,7 +125,7 @@ class Agent(ABC):
     def snapshot(self) -> "Agent":
         """A copy that can be saved or inspected elsewhere while this one goes on."""
         copy = type(self)(self.schema, self.settings, deepcopy(self.rng))
-        copy.steps, copy.counsel = self.steps, self.counsel
+        copy.steps, copy.counsel, copy.attachments = self.steps, self.counsel, self.attachments
         copy.restore(self.population, self.state())
         return copy
 

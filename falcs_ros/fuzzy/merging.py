@@ -32,6 +32,8 @@ def merged(agents: Sequence[Agent], schema: Schema | None = None) -> Agent:
             raise InputError(f"a {agent.profile} model cannot be merged with a {lead.profile} one")
         _require_same_meaning(agent.schema, schema)
     joined = type(lead)(schema, lead.settings, deepcopy(lead.rng))
+    for agent in agents:
+        joined.attachments = joined.attachments | agent.attachments
     joined.steps = sum(agent.steps for agent in agents)
     joined.inherit(list(agents))
     advice = [

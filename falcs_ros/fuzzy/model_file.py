@@ -34,6 +34,7 @@ def save_model(agent: Agent, path: str | Path) -> None:
             "conditions": [_written(each, agent.schema) for each in population.conditions],
             "classifiers": {name: packed(array) for name, array in population.arrays().items()},
             "state": {name: packed(array) for name, array in agent.state().items()},
+            "attachments": agent.attachments,
         },
     )
 
@@ -75,6 +76,7 @@ def load_model(path: str | Path, settings: Mapping[str, Any] | None = None) -> A
     with reading_model(Path(path)) as document:
         agent = agent_from(document, settings)
         schema = agent.schema
+        agent.attachments = dict(document["attachments"])
         agent.rng.bit_generator.state = document["random_state"]
         with blamed_on("conditions"):
             conditions = tuple(read_condition(each, schema) for each in document["conditions"])

@@ -19,8 +19,9 @@ from falcs_ros.fuzzy.exchange import exported
 from falcs_ros.fuzzy.model_file import load_model
 from falcs_ros.fuzzy.rules import NUMBERS, Rule, Rules
 from falcs_ros.fuzzy.words import read_action, spoken
+from falcs_ros.report.places import PlaceRule
 
-AnyRule = Rule | AcsRule
+AnyRule = Rule | AcsRule | PlaceRule
 
 
 def load_any(path: Path) -> Agent | AcsAgent:
@@ -86,7 +87,7 @@ def rules_csv(rules: Iterable[AnyRule]) -> str:
         writer.writerow(
             [
                 f"'{words}" if words[0] in "=+-@" else words,
-                *(f"{getattr(rule, name):.6g}" for name in NUMBERS),
+                *(f"{getattr(rule, name):.6g}" if hasattr(rule, name) else "" for name in NUMBERS),
             ]
         )
     return text.getvalue()

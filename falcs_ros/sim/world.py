@@ -2,6 +2,7 @@
 
 import math
 import os
+from hashlib import sha256
 from pathlib import Path
 
 import numpy as np
@@ -41,6 +42,11 @@ class World:
     def of_room(cls, room: Room) -> "World":
         start = (*room.start, math.radians(room.heading)) if room.start else None
         return cls(room.name, room.floor(), (0.0, 0.0, *room.size), start)
+
+    @property
+    def identity(self) -> str:
+        """The same for the same floor, whatever the file is called."""
+        return f"world {sha256(self.segments.round(4).tobytes()).hexdigest()[:12]}"
 
     @property
     def free_area(self) -> float:

@@ -74,7 +74,8 @@ class ThesisAgent(Agent):
 
     def ballot(self, perception: Array) -> Ballot:
         """A share is a classifier's part in the centre of gravity, so they add up to 1."""
-        decision, stats = self.decision(perception), self.store.living()[1]
+        decision, stats = self.decision(perception), self.store.stats[:, : self.store.count]
+        living = stats[NUMEROSITY] > 0
         order = np.argsort(-decision.shares, kind="stable")
         rows = np.array(
             [np.flatnonzero(stats[SERIAL] == each)[0] for each in decision.acted[order]], int
@@ -85,8 +86,10 @@ class ThesisAgent(Agent):
             weights = self.schema.granule_weights(decision.action)  # The blend was not allowed.
         winner, second = np.argsort(-weights, kind="stable")[:2].tolist()
         runner_up = (second, float(weights[second])) if weights[second] else None
-        degrees = self._degrees(perception)[self.store.stats[NUMEROSITY, : self.store.count] > 0]
-        return Ballot(rows, degrees[rows], shares, shares, {}, weights, winner, runner_up)
+        places = np.array([np.count_nonzero(living[:row]) for row in rows], int)
+        return Ballot(
+            places, self._degrees(perception)[rows], shares, shares, {}, weights, winner, runner_up
+        )
 
     def condition_of(self, row: int) -> Condition:
         bells, stats = self.store.living()
@@ -245,5 +248,6 @@ class ThesisAgent(Agent):
         # Building a large Population would hold up the control loop.
         copy = ThesisAgent(self.schema, self.settings, deepcopy(self.rng))
         copy.rng, copy.steps, copy.counsel = deepcopy(self.rng), self.steps, self.counsel
+        copy.attachments = self.attachments
         copy.store, copy._chain = Store(*self.store.living()), self._chain.copy()
         return copy

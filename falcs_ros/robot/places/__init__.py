@@ -1,0 +1,1 @@
+"""Place memory: rules about where each way leads, and routes chained from them."""
