@@ -22,15 +22,17 @@ def command(steps: int, seed: int) -> None:
     from falcs_ros.nodes.runner import ros_available, run_simulation
     from falcs_ros.nodes.settings import GraphSettings
     from falcs_ros.training.history import MODEL_FILE
+    from falcs_ros.training.scene import write_scene
 
     folder = claim_run_folder(None, overwrite=False)
+    env = make_task("goal", _WORLD, "p2dx")
     if ros_available():
+        write_scene(folder, env, seed, 0)
         graph = GraphSettings(task="goal", world=_WORLD, steps=steps, seed=seed, lockstep=True)
         with progress_bar("Training over ROS 2", steps) as show:
             result = run_simulation(graph, folder, show)
     else:
         click.echo("ROS 2 is not available here, so the same loop runs in one process.")
-        env = make_task("goal", _WORLD, "p2dx")
         new = new_agent(env.get_wrapper_attr("schema"), seed=seed)
         result = train_with_progress(env, new, steps, seed, folder)
     if result["steps"] < steps:

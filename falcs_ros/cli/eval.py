@@ -78,18 +78,8 @@ def command(
         raise InputError(
             "--explore and --out need a goal model, and place memory: leave out --rules-only"
         )
-    emit(
-        evaluate(
-            agent,
-            world,
-            robot_for(agent.schema, given("robot")),
-            episodes,
-            seed,
-            picture,
-            rules_only,
-        ),
-        as_json,
-    )
+    robot = robot_for(agent.schema, given("robot"))
+    emit(evaluate(agent, world, robot, episodes, seed, picture, rules_only, explore, out), as_json)
 
 
 def evaluate(
@@ -100,6 +90,8 @@ def evaluate(
     seed: int,
     picture: Path | None,
     rules_only: bool,
+    explore: int = 0,
+    out: Path | None = None,
 ) -> dict[str, float]:
     from falcs_ros.envs import make_task
     from falcs_ros.envs.guarded import Guarded

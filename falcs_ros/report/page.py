@@ -8,11 +8,13 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from falcs_ros.base.files import write_text
 from falcs_ros.report.replay import approaches, collision_places, frames
 from falcs_ros.report.runs import Run, curves, grouped, read_run
+from falcs_ros.robot.places.keeping import kept
 
 REPORT_FILE = "report.html"
 MAX_RULES = 3000  # The most influential; those that fire in the replay come on top.
@@ -69,9 +71,22 @@ def _details(run: Run) -> dict[str, Any]:
         "approaches": approaches(found),
         "collisions": int(run.history["collision"].sum()),
         "places": collision_places(run),
+        "passages": _passages(run),
         "population": len(run.rules),
         "rules": _rules(run, {row for frame in found for row, *_ in frame["rules"]}),
     }
+
+
+def _passages(run: Run) -> list[list[float]]:
+    """The reliable passages that the model remembers of this run's world, each as its two ends."""
+    world = run.scene.get("world")
+    for (building, _), memory in kept(run.agent).items():
+        if world is None or world.get("identity") == building:
+            starts, ends, _ = memory.passages(least=0.5)
+            return list(
+                np.column_stack([starts.real, starts.imag, ends.real, ends.imag]).round(2).tolist()
+            )
+    return []
 
 
 def _rules(run: Run, fired: set[int]) -> list[dict[str, Any]]:

@@ -55,6 +55,7 @@ def place_rules(agent: object) -> list[PlaceRule]:
 def places_summary(agent: object) -> list[str]:
     """A comment for each building, so that the listing still reads back as expert rules."""
     return [
-        f"# Place memory of {building!r} in the frame {frame!r}: {len(memory.passages()[2])} passages; see --places"
+        f"# Place memory of {building!r} in the frame {frame!r}: "
+        f"{len(memory.passages()[2])} passages; see --places"
         for (building, frame), memory in (kept(agent).items() if isinstance(agent, Agent) else ())
     ]

@@ -71,6 +71,11 @@ class Floor:
         rows, columns = np.nonzero(cells)
         return np.column_stack([self._xs[columns], self._ys[rows]])
 
+    @property
+    def area(self) -> float:
+        """In square metres, of where the robot's centre can be."""
+        return float(self._open.sum() * self.side**2)
+
     def start(self, rng: np.random.Generator) -> Pose:
         x, y = self.spots[rng.integers(len(self.spots))].tolist()
         return x, y, rng.uniform(-math.pi, math.pi)

@@ -23,6 +23,7 @@ def write_scene(folder: Path, env: gym.Env[Any, Any], seed: int, steps_before: i
         rings = shapely.get_rings(shapely.get_parts(task.world.floor))
         scene["world"] = {
             "name": task.world.name,
+            "identity": task.world.identity,
             "bounds": list(task.world.bounds),
             "rings": [shapely.get_coordinates(ring).round(3).tolist() for ring in rings],
         }

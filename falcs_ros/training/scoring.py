@@ -27,10 +27,12 @@ class Episode:
     coverage: float
 
 
-def play(env: gym.Env[Any, Any], policy: Policy, seed: int) -> Episode:
+def play(
+    env: gym.Env[Any, Any], policy: Policy, seed: int, options: dict[str, Any] | None = None
+) -> Episode:
     task = env.unwrapped
     assert isinstance(task, NavigationEnv)
-    observation, _ = env.reset(seed=seed)
+    observation, _ = env.reset(seed=seed, options=options)
     poses, speeds, ended = [task.simulator.pose.tolist()], [], False
     while not ended:
         observation, _, terminated, truncated, info = env.step(policy(observation))

@@ -20,7 +20,8 @@ function drawWorld(picture, run, [left, bottom, right, top], floor = floorOf(run
 
 function floorOf(run) {
   const d = (run.world?.rings ?? []).map((ring) => `M${ring.join(" ")}Z`).join("");
-  return svg("path", { class: "floor", d });
+  const ways = run.passages.map(([x, y, ...end]) => `M${x} ${y}L${end.join(" ")}`).join("");
+  return svg("g", {}, svg("path", { class: "floor", d }), svg("path", { class: "passages", d: ways }));
 }
 
 const radiusOf = (run) => run.robot?.radius ?? 0.1;

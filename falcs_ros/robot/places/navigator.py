@@ -121,7 +121,12 @@ class Navigator:
     def _plan(self, here: complex, heading: float) -> None:
         memory = self.memory
         target = memory.spot(*self.goal) if self.goal else self._wandering_target(here, heading)
-        self.route, self._since_plan = memory.metres(route(memory, here, target)), 0
+        old = self.route / memory.cell - memory.corner
+        same_way = (
+            len(old) and abs(old[-1] - target) < 1 and abs(old[0] - here) < _FARTHEST_WAYPOINT
+        )
+        self.route = memory.metres(route(memory, here, target, old if same_way else None))
+        self._since_plan = 0
 
     def _wandering_target(self, here: complex, heading: float) -> complex:
         """It keeps to one until it is near, seen, or found to be a wall."""
@@ -153,5 +158,5 @@ class Navigator:
             rooms = memory.room[spots.imag.astype(int), spots.real.astype(int)]
             for spot in spots[1:][rooms[1:] <= rooms[1:].min(initial=np.inf) + 0.5]:
                 memory.fail(spot)
-            self.route, self._waited, self._curious_about = self.route[:0], 0, None
+            self._since_plan, self._waited, self._curious_about = _REPLANNING_STEPS, 0, None
             self.failures += 1

@@ -7,12 +7,15 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from falcs_ros.fuzzy.schema import Array
+from falcs_ros.robot.places.evidence import CELLS_A_PLACE
 from falcs_ros.robot.places.memory import WAYS, PlaceMemory
 
-_NEARBY = 60.0
+# In places. The last is farther than most buildings are wide.
+_REACHES = (24, 120)
+_POOR = 2.0
 
 
-@lru_cache(1)
+@lru_cache(4)
 def _neighbours(rows: int, columns: int) -> tuple[Array, Array]:
     """The index arrays of a sparse matrix with a row for each place and an entry for each way."""
     count, strides = rows * columns, [up * columns + across for up, across in WAYS]
@@ -52,16 +55,42 @@ def narrowest(memory: PlaceMemory, start: complex, ends: Array) -> Array:
     return np.asarray(memory.room[points.imag.astype(int), points.real.astype(int)].min(axis=0))
 
 
-def route(memory: PlaceMemory, start: complex, goal: complex) -> Array:
-    """The spots on the cheapest way, ending at `goal`. It may lead through the unknown."""
-    memory.refresh()
-    shape = memory.seen.shape
+def _cheapest(
+    memory: PlaceMemory, start: complex, end: complex, window: tuple[slice, slice]
+) -> tuple[Array, float]:
+    spots = memory.spots[window]
+    corner = np.array([each.start or 0 for each in window])
     source, target = (
-        int(np.ravel_multi_index(_origins(memory, each), shape)) for each in (start, goal)
+        int(np.ravel_multi_index(tuple(_origins(memory, each) - corner), spots.shape))
+        for each in (start, end)
     )
-    graph = _graph(memory, np.s_[:, :])
-    _, previous = csgraph.dijkstra(graph, directed=False, indices=source, return_predecessors=True)
-    return np.append(memory.spots.ravel()[_followed(previous, target)], goal)
+    costs, previous = csgraph.dijkstra(
+        _graph(memory, window), directed=False, indices=source, return_predecessors=True
+    )
+    return spots.ravel()[_followed(previous, target)], float(costs[target])
+
+
+def _around(memory: PlaceMemory, spot: complex, reach: int) -> tuple[slice, slice]:
+    row, column = memory.place(spot)
+    return np.s_[max(row - reach, 0) : row + reach + 1, max(column - reach, 0) : column + reach + 1]
+
+
+def route(memory: PlaceMemory, start: complex, goal: complex, old: Array | None = None) -> Array:
+    """The spots on the cheapest way, ending at `goal`. It may lead through the unknown.
+
+    Only what is near can have changed since an `old` route to the same goal. So a new way is sought
+    to a later part of that, and farther afield only while the way found is a poor one.
+    """
+    memory.refresh()
+    if old is None:
+        return np.append(_cheapest(memory, start, goal, np.s_[:, :])[0], goal)
+    for reach in _REACHES:
+        outside = np.abs(old - start) > (reach - 4) * CELLS_A_PLACE
+        rejoin = int(outside.argmax()) if outside.any() else len(old) - 1
+        way, cost = _cheapest(memory, start, old[rejoin], _around(memory, start, reach))
+        if cost <= _POOR * np.abs(np.diff(way)).sum():
+            break
+    return np.concatenate([way, old[rejoin + 1 : -1], [goal]])
 
 
 def frontier(memory: PlaceMemory, start: complex, heading: float) -> complex:
