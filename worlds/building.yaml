@@ -1,4 +1,4 @@
-# An office floor: a corridor that rings two inner rooms, and seven rooms off it. Doors are 0.9 m.
+# An office floor: a corridor that rings two inner rooms, and seven more off it. Doors are 0.9 m.
 size: [20, 12]
 obstacles:
   # The south rooms.
