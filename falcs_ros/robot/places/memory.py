@@ -222,4 +222,5 @@ class PlaceMemory:
             getattr(memory, name)[:] = unpacked(document[name])
         if memory.seen.size:
             memory._judge_all()
+            memory.refresh()
         return memory
