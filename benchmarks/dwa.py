@@ -2,8 +2,8 @@
 
 It sees what the learner sees: the sonars and the goal's distance and bearing, with no pose and no
 map. It rolls out an arc for each command, drops those that come too near an echo, and takes the
-best blend of progress, heading, clearance and speed. The simulated robot has no inertia, so the
-window holds every command. The weights were tuned on random:0 to random:20.
+best blend of progress, clearance, speed and steadiness. The simulated robot has no inertia, so the
+window holds every command. The weights were tuned for success in clutter and dead ends 0 to 20.
 
     python benchmarks/dwa.py
 """
@@ -24,13 +24,12 @@ class Dwa:
     """Lengths are in radii of the robot, and `horizon` and `memory` in control steps."""
 
     robot: RobotProfile
-    horizon: int = 8
-    memory: int = 2
+    horizon: int = 6
+    memory: int = 1
     margin: float = 1.7
-    comfort: float = 3.0
-    heading_weight: float = 0.3
-    clearance_weight: float = 1.5
-    speed_weight: float = 1.6
+    comfort: float = 4.0
+    clearance_weight: float = 3.0
+    speed_weight: float = 4.0
     steadiness_weight: float = 0.3
 
     def __post_init__(self):
@@ -78,14 +77,12 @@ class Dwa:
         arrived = np.maximum.accumulate(remaining < 0.8 * robot.goal_tolerance, axis=1)
         gaps[:, 1:][arrived[:, :-1]] = np.inf
         clearance = gaps.min(axis=1)
-        facing = np.cos(np.angle(goal - self._arcs[:, -1]) - self._headings[:, -1])
         merits = (
             np.where(
                 arrived[:, -1],
                 1 + arrived.mean(axis=1),
                 (abs(goal) - remaining[:, -1]) / self._reach,
             )
-            + self.heading_weight * np.where(arrived[:, -1], 1, facing)
             + self.clearance_weight * np.minimum(clearance / self.comfort, 1)
             + self.speed_weight * self._speeds
             - self.steadiness_weight * np.abs(self._turns - self._turn)
