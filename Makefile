@@ -42,7 +42,7 @@ docs: setup
 EXPORT = $(BIN)/python -m falcs_ros world export --overwrite --out worlds
 worlds: $(VENV)/.has-base
 	for to in sdf stage; do \
-		for world in env1 env2 env3 env4; do $(EXPORT) $$world --to $$to || exit; done; \
+		for world in env1 env2 env3 env4 building; do $(EXPORT) $$world --to $$to || exit; done; \
 		$(EXPORT) tmaze --to $$to --robot khepera1 || exit; \
 	done
 
