@@ -7,7 +7,14 @@ import click
 
 from falcs_ros.base.errors import InputError
 from falcs_ros.base.settings import declarations, parse
-from falcs_ros.cli.common import claim_run_folder, emit, given, progress_bar, run_options
+from falcs_ros.cli.common import (
+    claim_run_folder,
+    emit,
+    given,
+    progress_bar,
+    rules_option,
+    run_options,
+)
 from falcs_ros.nodes.settings import GraphSettings
 
 
@@ -26,11 +33,15 @@ def _option(name: str, flags: str, **details: Any) -> Any:
 @_option("stamped_cmd_vel", "--stamped-cmd-vel", is_flag=True)
 @_option("reward_node", "--reward-node/--no-reward-node")
 @_option("guard", "--guard/--no-guard")
+@_option("rules_only", "--rules-only", is_flag=True)
+@_option("explore", "--explore", metavar="STEPS")
+@rules_option
 @_option("namespace", "--namespace")
 @_option("params_file", "--params-file", metavar="FILE")
 def command(
     model: Path | None,
     settings_file: Path | None,
+    rules_file: Path | None,
     out: Path | None,
     overwrite: bool,
     as_json: bool,
@@ -40,6 +51,7 @@ def command(
     from dataclasses import replace
 
     from falcs_ros.envs import make_task
+    from falcs_ros.fuzzy.advice_text import read_advice
     from falcs_ros.fuzzy.model_file import save_model
     from falcs_ros.nodes.graph import simulation_graph, task_of
     from falcs_ros.nodes.runner import ros_available, run_simulation
@@ -71,6 +83,8 @@ def command(
     agent = start_agent(
         env.get_wrapper_attr("schema"), model, settings.profile, changes, settings.seed
     )
+    if rules_file:
+        agent.advise(read_advice(rules_file, agent.schema))
     folder = claim_run_folder(out, overwrite)
     save_model(agent, folder / MODEL_FILE)
     write_scene(folder, env, settings.seed, agent.steps)

@@ -61,6 +61,17 @@ def task_of(settings: LearningSettings) -> str:
     return (settings.model and model.exists() and load_model(model).schema.task) or "avoid"
 
 
+def uses_places(settings: LearningSettings, task: str | None) -> bool:
+    """Learning in lockstep goes without, so that it equals `falcs train`."""
+    uses = task == "goal" and not (settings.rules_only or (settings.lockstep and settings.learning))
+    if settings.explore and not uses:
+        raise InputError(
+            "explore needs place memory, which is for the goal task, and is off with rules_only "
+            "and while learning in lockstep"
+        )
+    return uses
+
+
 def parameter_files(driver: str, params_file: str) -> list[Path]:
     """The driver's file and then the user's, which overrides it."""
     drivers = {path.stem: path for path in (shipped("config") / "drivers").glob("*.yaml")}
@@ -138,7 +149,12 @@ def simulated_robot_graph(settings: SimulationSettings, **more: Any) -> list[Gra
 
 def simulation_graph(settings: GraphSettings) -> list[GraphNode]:
     settings = replace(settings, task=task_of(settings))
-    return [*simulated_robot_graph(settings), graph_node(settings, "simulator", SimulatorSettings)]
+    if uses_places(settings, settings.task) and not settings.building:
+        from falcs_ros.sim.world import load_world  # A real robot's nodes do without shapely.
+
+        settings = replace(settings, building=load_world(settings.world).identity)
+    simulator = graph_node(settings, "simulator", SimulatorSettings)
+    return [*simulated_robot_graph(settings, odom_is_map=True), simulator]
 
 
 def confined(environment: Mapping[str, str]) -> dict[str, str]:

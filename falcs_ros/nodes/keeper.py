@@ -51,7 +51,9 @@ class ModelKeeper:
         offer_settings(node, self.agent)
         if not resumes:
             save_model(self.agent, self.path)  # Find out now if it cannot be written.
-        self._saved_steps = self.agent.steps
+        self._saved = self.agent.steps, 0
+        # Puts the places in the agent, and says from how many steps they were learnt.
+        self.store_places: Callable[[], int] = lambda: 0
         node.get_logger().info(f"Model {self.path}, at step {self.agent.steps}")
 
         # One worker keeps the saves in order.
@@ -70,12 +72,15 @@ class ModelKeeper:
 
     def close(self) -> None:
         self._worker.shutdown(cancel_futures=True)
-        if self.agent.steps != self._saved_steps:
+        if self._progress() != self._saved:
             save_model(self.agent.snapshot(), self.path)
 
+    def _progress(self) -> tuple[int, int]:
+        return self.agent.steps, self.store_places() if self.writable else 0
+
     def _autosave(self) -> None:
-        steps = self.agent.steps
-        if steps == self._saved_steps or (self._autosaving and not self._autosaving.done()):
+        progress = self._progress()
+        if progress == self._saved or (self._autosaving and not self._autosaving.done()):
             return
 
         def report(job: Future[None]) -> None:
@@ -84,7 +89,7 @@ class ModelKeeper:
             if job.exception():
                 self._node.get_logger().error(f"Not saved: {job.exception()}")
             else:
-                self._saved_steps = steps
+                self._saved = progress
 
         self._autosaving = self._worker.submit(save_model, self.agent.snapshot(), self.path)
         self._autosaving.add_done_callback(report)
@@ -92,8 +97,10 @@ class ModelKeeper:
     async def _save(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
         result = {"model": str(self.path), "steps": self.agent.steps}
         try:
-            if not self.writable:
-                raise InputError("learning is off, so the model file is left as it is")
+            if not (self.store_places() or self.writable):
+                raise InputError(
+                    "learning is off and there are no places to keep, so the model file is left as it is"
+                )
             await self.in_worker(save_model, self.agent.snapshot(), self.path)
             response.success, response.message = True, json.dumps(result)
         except InputError as error:

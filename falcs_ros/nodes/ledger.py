@@ -33,6 +33,7 @@ class Ledger:
         self.owed: dict[int, StepRecord] = {}
         self._measured: dict[int, tuple[dict[str, float], dict[str, float]]] = {}
         self._last: dict[str, float] = {}
+        self.reward, self.collisions = math.nan, 0
         self._message = JointState()
         self._publisher = node.create_publisher(JointState, STEP, QUEUED)
         self._rewards = node.create_subscription(JointState, REWARD, self._take_reward, QUEUED)
@@ -64,6 +65,10 @@ class Ledger:
             )
         self._last, self._message = step, pack(to_stamp(stamp), step | past)
         self.repeat()
+
+    def retarget(self, goal: dict[str, float]) -> None:
+        """The next step starts from these values of the goal, and not from those published."""
+        self._last = self._last | goal
 
     def repeat(self) -> None:
         self._publisher.publish(self._message)
@@ -103,6 +108,7 @@ class Ledger:
         if record is not None:
             before, after = self._measured.pop(stamp)
             collision, reached = bool(values.get("collision")), bool(values.get("reached"))
+            self.reward, self.collisions = reward, self.collisions + collision
             self._control.credit(stamp, reward, collision or reached)
             if self.history is not None:
                 self.history.record(

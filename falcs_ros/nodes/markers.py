@@ -28,6 +28,9 @@ _COLOURS = {
     "anticipated": (1.0, 0.65, 0.0, 1.0),
     "trail": (0.7, 0.5, 0.9, 1.0),
     "goal": (0.2, 0.8, 0.3, 0.6),
+    "places": (0.3, 0.8, 0.8, 0.8),
+    "passages": (0.3, 0.8, 0.8, 0.35),
+    "doubtful": (0.9, 0.4, 0.3, 0.35),
     "rule": (1.0, 1.0, 1.0, 1.0),
 }
 
@@ -50,7 +53,7 @@ def marker(
     return made
 
 
-def _with_points(made: Marker, places: list[Point], least: int = 1) -> Marker:
+def with_points(made: Marker, places: list[Point], least: int = 1) -> Marker:
     """RViz takes a marker with too few points for an error, so such a one is withdrawn."""
     made.points, made.action = places, Marker.ADD if len(places) >= least else Marker.DELETE
     return made
@@ -93,12 +96,11 @@ class Picture:
 
         def dots(name: str, places: Iterable[Array], size: float, z: float) -> Marker:
             made = marker(name, Marker.SPHERE_LIST, (size, size, size), pose, z)
-            return _with_points(made, points(places))
+            return with_points(made, points(places))
 
         width = 2 * robot.goal_tolerance
-        target = marker(
-            "goal", Marker.CYLINDER, (width, width, radius / 10), (*(goal or (0, 0)), 0)
-        )
+        x, y = goal or (0.0, 0.0)
+        target = marker("goal", Marker.CYLINDER, (width, width, radius / 10), (x, y, 0))
         target.action = Marker.ADD if goal else Marker.DELETE
         above = (pose[0], pose[1] + 4 * radius, 0.0)
         # For text, x is the width of a space.
@@ -107,10 +109,10 @@ class Picture:
         drawn = [
             marker("robot", Marker.CYLINDER, (2 * radius, 2 * radius, radius), pose, radius / 2),
             marker("heading", Marker.ARROW, (radius, radius / 5, radius / 5), pose, 1.1 * radius),
-            _with_points(marker("cones", Marker.TRIANGLE_LIST, (1, 1, 1), pose), points(corners)),
+            with_points(marker("cones", Marker.TRIANGLE_LIST, (1, 1, 1), pose), points(corners)),
             dots("real", self._ends(ranges)[known], radius / 2, 0),
             dots("anticipated", expected, radius / 3, radius / 2),
-            _with_points(marker("trail", Marker.LINE_STRIP, (radius / 8, 0, 0)), [*self._trail], 2),
+            with_points(marker("trail", Marker.LINE_STRIP, (radius / 8, 0, 0)), [*self._trail], 2),
             target,
             words,
         ]

@@ -39,12 +39,9 @@ class RealTime:
         senses.broken |= overdue or teleported(node.robot, self._place, senses.pose[:2], elapsed)
         self._stamp, self._place = now, senses.pose[:2]
         self._due = max(self._due + self._period, now + self._period // 2)
-        step = node.perceive(now)
+        node.perceive(now)
         self._ended = senses.episode_ends
-        if step.get("goal_distance", math.inf) < node.robot.goal_tolerance:
-            senses.goal = None
-            node.say("Reached the goal", trouble=False)
-        elif not (self._ended or node.done):
+        if not (node.errand_ends() or self._ended or node.done):
             node.decide()
             return
         self._stop()
@@ -143,6 +140,7 @@ class Lockstep:
         node = self._node
         node.ledger.give_up()
         self._awaited, self._asked, self._introduced = None, time.monotonic(), True
+        node.errand_ends()
         if node.done:
             node.finished = True
         elif node.senses.episode_ends:

@@ -26,6 +26,7 @@ from falcs_ros.robot.sweep import Sweep
 
 # Best effort hears every kind of publisher, and only the newest reading matters.
 NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
+_REPEAT_TIME = 2.0  # s within which the same message again is no new goal
 
 
 def subscribe(node: Node, source: Source, qos: QoSProfile = NEWEST) -> Any:
@@ -48,6 +49,7 @@ class Senses:
     """Calls `on_sweep` each time that the range sensors have reported anew.
 
     `broken` is set when what comes next does not follow from what came before.
+    `goals` counts the goals given. `localised` places a point of a localiser's frame in odometry's.
     """
 
     def __init__(
@@ -64,12 +66,16 @@ class Senses:
         self.speed = self.turn_rate = math.nan
         self.goal: tuple[float, float] | None = None
         self.contact = self.episode_ends = self.broken = False
+        self.goals, self._goal_heard_at = 0, -math.inf
+        self.wandering = self.goal_may_drift = False
+        self.on_odometry: Callable[[int], None] = lambda stamp: None
+        self.localised: Callable[[complex, str], complex | None] = lambda place, frame: None
         self.stamps: dict[str, int] = {}
         self._episode: float | None = None
         self._goal_message = PoseStamped()
         self._goal_stamp: int | None = None
-        self._frame = self._goal_refusal = ""
-        self._transforms = Transforms(node)
+        self.frame = self._goal_refusal = ""
+        self.transforms = Transforms(node)
 
         sensors, self._odom = sources(settings.sensor, readings), readings.settings.odom_topic
         self._sensors = [source.topic for source in sensors]
@@ -98,9 +104,14 @@ class Senses:
             return f"{self._odom} is not finite"
         if trouble := self.readings.trouble:
             return trouble
+        if self.wandering:
+            return ""
         if self.seeks_goal and self.goal is None:
             return "waiting for a goal on goal_pose"
         return self._goal_refusal
+
+    def drop_goal(self) -> None:
+        self.goal, self._goal_refusal = None, ""
 
     def _receive(self, source: Source, message: Any) -> None:
         if hasattr(message, "header"):
@@ -122,10 +133,11 @@ class Senses:
             self._on_sweep()
 
     def _take_odometry(self, message: Any) -> None:
-        self.pose, self._frame = odometry_pose(message), frame_name(message.header)
+        self.pose, self.frame = odometry_pose(message), frame_name(message.header)
         self.speed, self.turn_rate = message.twist.twist.linear.x, message.twist.twist.angular.z
         if math.isfinite(sum(self.pose)):
             self.readings.move_to(self.pose)
+            self.on_odometry(from_stamp(message.header.stamp))
 
     def _take_episode(self, message: Any) -> None:
         values = unpack(message)
@@ -140,6 +152,15 @@ class Senses:
         if not math.isfinite(at.x + at.y + at.z):
             self._node.get_logger().warning("Ignored a goal that is not finite", once=True)
             return
+        before, now = self._goal_message, time.monotonic()
+        repeated = message == before and now - self._goal_heard_at < _REPEAT_TIME
+        self._goal_heard_at = now
+        if repeated and self.goal is None:
+            return  # It has been reached, given up or cancelled.
+        moved = (at, message.header.frame_id) != (before.pose.position, before.header.frame_id)
+        if moved or self.goal is None:
+            self.goals += 1
+            self.broken |= self.goal_may_drift and not self.wandering
         self._goal_message, self._goal_stamp = message, from_stamp(message.header.stamp)
         self._place_goal()
         if self._settings.lockstep:
@@ -149,13 +170,17 @@ class Senses:
         """Put the goal in odometry's frame. A localiser keeps correcting where that lies."""
         at, frame = self._goal_message.pose.position, frame_name(self._goal_message.header)
         goal, self._goal_refusal = (at.x, at.y), ""
-        if frame and self._frame and frame != self._frame:
+        foreign = bool(frame and self.frame and frame != self.frame)
+        if foreign and (place := self.localised(complex(*goal), frame)) is not None:
+            goal = place.real, place.imag
+        elif foreign:
             try:
-                goal = self._transforms.convert((at.x, at.y, at.z), frame, self._frame)
+                goal = self.transforms.convert((at.x, at.y, at.z), frame, self.frame)
             except LookupError as reason:
                 self._goal_refusal = (
-                    f"the goal is in the frame '{frame}', but odom is in '{self._frame}', {reason}"
+                    f"the goal is in the frame '{frame}', but odom is in '{self.frame}', {reason}"
                 )
         drift = self.readings.robot.dead_band
-        self.broken |= self.goal is None or math.dist(goal, self.goal) > drift
+        if not self.goal_may_drift:
+            self.broken |= self.goal is None or math.dist(goal, self.goal) > drift
         self.goal = goal

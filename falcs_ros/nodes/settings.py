@@ -49,6 +49,9 @@ class LearningSettings(LinkSettings):
     learning: bool = setting(True, "Explore, learn and save; if false, only drive")
     history: str = setting("", "A CSV file that gets a row for each rewarded step")
     steps: int = setting(0, "Save and exit after this many steps; 0 for never", 0, 2**53)
+    rules_only: bool = setting(False, "Drive straight for a goal, with no place memory")
+    explore: int = setting(0, "Wander this many steps first, with no goal", 0, 2**53)
+    building: str = setting("", "The name under which places are saved; with none, they are not")
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,12 @@ class LearnerSettings(LearningSettings, SensingSettings):
     autostart: bool = setting(False, "Move without waiting for falcs/enable")
     autosave: float = setting(30.0, "The time between saves", 0.1, 86400, "s")
     lockstep_timeout: float = setting(5.0, "In lockstep, the wait for a reward", 0.01, 600, "s")
+    map_frame: str = setting("map", "The localiser's frame on /tf")
+    odom_is_map: bool = setting(
+        False, "Odometry is the true pose in map_frame, as in our simulator"
+    )
+    goal_patience: float = setting(120.0, "Give up after no progress for this long", 0.1, 1e9, "s")
+    goal_failures: int = setting(20, "Give up after this many failed passages", 1, 10**9)
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,7 @@ _GUARD: dict[str, Any] = {
 _FIXED = (
     *("robot", "task", "sensor", "driver", "reward_node"),
     *("model", "profile", "learning", "history"),
+    *("rules", "rviz", "rqt", "rules_only", "building"),
 )
 
 
@@ -44,7 +45,7 @@ class SubjectSettings(KheperaSettings):
 
 
 @dataclass(frozen=True)
-class TMazeSettings(SubjectSettings, SimulationSettings):
+class TMazeSettings(SubjectSettings, SimulationSettings):  # type: ignore[misc]  # Its own explore
     """What tmaze.launch.py takes."""
 
 

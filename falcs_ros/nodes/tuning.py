@@ -16,7 +16,8 @@ _GROUP = "learner"
 
 def given_settings(node: Node) -> dict[str, Any]:
     """Those that the node was started with."""
-    return {name: each.value for name, each in node.get_parameters_by_prefix(_GROUP).items()}
+    names = node.get_parameters_by_prefix(_GROUP)
+    return {name: node.get_parameter(f"{_GROUP}.{name}").value for name in names}
 
 
 def offer_settings(node: Node, agent: Agent) -> None:

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.task import Future
-from sensor_msgs.msg import JointState
 from std_msgs.msg import Float64
 from std_srvs.srv import Trigger
 from visualization_msgs.msg import MarkerArray
@@ -19,9 +18,8 @@ from visualization_msgs.msg import MarkerArray
 from falcs_ros.fuzzy.explanation import explain, leading_rule
 from falcs_ros.fuzzy.schema import Array
 from falcs_ros.nodes.diagnostics import ERROR, OK, WARN, Diagnostics, Finding
-from falcs_ros.nodes.ledger import Ledger
 from falcs_ros.nodes.markers import MARKERS, Picture
-from falcs_ros.nodes.messages import QUEUED, REWARD, from_stamp, unpack
+from falcs_ros.nodes.messages import QUEUED, REWARD
 
 if TYPE_CHECKING:
     from falcs_ros.nodes.learner import LearnerNode
@@ -38,21 +36,6 @@ class Decision(NamedTuple):
     action: Array
     command: tuple[float, float]
     time: float
-
-
-class TallyingLedger(Ledger):
-    """Keeps the last reward and counts collisions, which saves a second subscription."""
-
-    reward, collisions = math.nan, 0
-
-    def _take_reward(self, message: JointState) -> None:
-        values = unpack(message)
-        if from_stamp(message.header.stamp) in self.owed and math.isfinite(
-            reward := values.get("reward", math.nan)
-        ):
-            self.reward = reward
-            self.collisions += bool(values.get("collision"))
-        super()._take_reward(message)
 
 
 class Watch:
@@ -86,11 +69,15 @@ class Watch:
 
     def on_tick(self) -> None:
         """A robot that stands is shown too, with the reason in place of a rule."""
-        if self._decision is None or self._age > 2 * self._node.robot.period:
+        if not self.stepping:
             self._serve(None, None)
 
     def notice(self, text: str) -> None:
         self._notice, self._noticed_at = text, time.monotonic()
+
+    @property
+    def stepping(self) -> bool:
+        return self._age <= 2 * self._node.robot.period
 
     @property
     def _age(self) -> float:
@@ -124,7 +111,7 @@ class Watch:
             text = leading_rule(self._agent, perception)
         self._markers.publish(
             self._picture.draw(
-                senses._frame, senses.pose, senses.readings.ranges, expected, senses.goal, text
+                senses.frame, senses.pose, senses.readings.ranges, expected, senses.goal, text
             )
         )
 
