@@ -122,7 +122,7 @@ def test_a_goal_in_another_frame_is_transformed_or_refused_with_the_reason(lab, 
     goals, goal = lab.node.create_publisher(PoseStamped, "goal_pose", 1), PoseStamped()
     goal.header.frame_id, goal.pose.position.x, goal.pose.position.y = "map", 1.0, 5.0
     lab.node.create_timer(0.1, lambda: goals.publish(goal))
-    learner = lab.start("learner", sensor="scan", task="goal", autostart=True)
+    learner = lab.start("learner", sensor="scan", task="goal", autostart=True, rules_only=True)
     reason = "no transform on /tf" if find_spec("tf2_msgs") else "needs the package tf2_msgs"
     lab.until(lambda: reason in learner.log())
     assert not base.moving()

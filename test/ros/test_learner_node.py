@@ -71,7 +71,8 @@ def test_goals_blind_sectors_and_stamped_commands(lab, base):
     pose.position.x = pose.position.y = 1.0
     pose.orientation.z = pose.orientation.w = math.sqrt(0.5)
     model = saved_model(lab.folder, "goal")
-    learner = lab.start("learner", sensor="scan", model=model, autostart=1, stamped_cmd_vel=True)
+    given = {"autostart": 1, "stamped_cmd_vel": True, "rules_only": True}
+    learner = lab.start("learner", sensor="scan", model=model, **given)
     lab.until(lambda: "the goal is in the frame 'map'" in learner.log())
     assert not steps
 

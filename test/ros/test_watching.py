@@ -33,14 +33,14 @@ def qos_of(topic):
 
 
 def listen_as_rviz(lab):
-    from nav_msgs.msg import Odometry
+    from nav_msgs.msg import Odometry, Path
     from visualization_msgs.msg import MarkerArray
 
-    heard = {}
+    kinds, heard = {"MarkerArray": MarkerArray, "Odometry": Odometry, "Path": Path}, {}
     for display in LAYOUT["Displays"]:
         if topic := display.get("Topic"):
             name = display["Class"].rpartition("/")[2]
-            kind, heard[name] = {"MarkerArray": MarkerArray, "Odometry": Odometry}[name], []
+            kind, heard[name] = kinds[name], heard.get(name, [])
             lab.node.create_subscription(kind, topic["Value"], heard[name].append, qos_of(topic))
     return heard
 
@@ -115,7 +115,8 @@ def test_a_simulation_feeds_the_layout_and_the_perspective(lab):
     fields = plotted_fields(settings, lab.folder)
     plots = [lab.listen(Float64, field.removesuffix("/data")) for field in fields]
     parts = {"world", "robot", "heading", "cones", "real", "anticipated", "trail", "goal", "rule"}
-    lab.until(lambda: set(shown(heard)) == parts and all(heard.values()) and all(plots))
+    parts |= {"places", "passages"}
+    lab.until(lambda: set(shown(heard)) >= parts and all(heard.values()) and all(plots))
     assert len(plots) == 4
     frames = {each.header.frame_id for each in [*shown(heard).values(), *heard["Odometry"]]}
     assert frames == {FIXED_FRAME}
