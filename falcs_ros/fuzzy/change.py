@@ -17,6 +17,7 @@ WINDOW = 500
 _REFERENCE = 250
 _SIGNIFICANT = 5.0
 _FARTHEST_SHIFT = 4
+_WELL_FORESEEN = 0.35
 _ERROR_GROWTH = 2.5
 _SHORTEST_SILENCE = 300
 
@@ -145,7 +146,11 @@ def detect(policy: Policy, batch: Batch, schema: Schema) -> Change | None:
         )
     growth = np.median(errors, axis=0) / (np.median(usual_errors, axis=0) + 1e-6)
     # Only an input that is anticipated almost perfectly can show that much, and only in a long memory.
-    growth *= (usual.mean(axis=0) > 0.97) & (len(older) >= 3 * WINDOW)
+    growth *= (
+        usual_errors.mean(axis=0)
+        < _WELL_FORESEEN
+        * np.abs(schema.change(latest.perception, latest.next_perception)).mean(axis=0)
+    ) & (len(older) >= 3 * WINDOW)
     if schema.robot and growth.max() > _ERROR_GROWTH:
         name = schema.names[growth.argmax()]
         return Change(f"{name} is anticipated much worse than before", int(latest.step[0]))

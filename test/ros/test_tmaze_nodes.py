@@ -1,9 +1,13 @@
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from falcs_ros.envs.khepera_maze import KheperaTMazeEnv
 from falcs_ros.envs.tmaze import TMazeEnv
 from falcs_ros.nodes.graph import graph_settings
 from falcs_ros.nodes.tmaze_graph import TMazeSettings, tmaze_graph
+
+pytestmark = pytest.mark.ros
 
 
 def walk(env):
