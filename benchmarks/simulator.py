@@ -1,8 +1,9 @@
-"""Steps a second through `env.step`: our simulator beside ir-sim. Needs the `bench` extra.
+"""Steps a second: `env.step` and the vector environment beside ir-sim. Needs the `bench` extra.
 
 Both drive the same disc through the same obstacles with the same random commands, with 16 noisy
 range readings of up to 5 m. Ours casts three rays for each reading and also computes a reward.
-Rounds alternate between the two, and only the CPU time of `step` counts.
+Rounds alternate between the two, and only the CPU time of `step` counts. The vector
+environment begins new episodes inside `step`, so its time includes them, and not its count.
 
     python benchmarks/simulator.py
 """
@@ -67,17 +68,28 @@ def steps_a_second(crashes, reset, actions):
             return len(actions) / seconds
 
 
+def vector_steps_a_second(envs, batches):
+    steps, began = 0, time.process_time()
+    for actions in batches:
+        steps += envs.step(actions)[4]["_speed"].sum()
+    return steps / (time.process_time() - began)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1, help="of the world and the commands")
     parser.add_argument("--rounds", type=int, default=7)
     parser.add_argument("--steps", type=int, default=1000, help="in a round")
+    parser.add_argument("--envs", type=int, default=1024, help="robots in the vector")
     arguments = parser.parse_args()
 
     rng = np.random.default_rng(arguments.seed)
     ours = gym.make("falcs_ros.envs:Goal-v0", world=f"random:{arguments.seed}")
     robot, start = ours.unwrapped.robot, ours.unwrapped.floor.start(rng)
     theirs = make_ir_sim(generate.clutter(arguments.seed), robot, start)
+
+    envs = gym.make_vec("falcs_ros.envs:Goal-v0", arguments.envs, world=ours.unwrapped.world)
+    envs.reset(seed=arguments.seed)
 
     def our_step(action):
         return ours.step(action)[2]
@@ -91,13 +103,17 @@ def main():
         actions = list(rng.uniform(-1, 1, (arguments.steps, 2)).astype(np.float32))
         commands = [np.array(to_command(robot, action)).reshape(2, 1) for action in actions]
         our_rate = steps_a_second(our_step, lambda: ours.reset(options={"start": start}), actions)
-        rates.append((our_rate, steps_a_second(their_step, theirs.reset, commands)))
+        vector_rate = vector_steps_a_second(envs, rng.uniform(-1, 1, (100, arguments.envs, 2)))
+        rates.append((our_rate, vector_rate, steps_a_second(their_step, theirs.reset, commands)))
     del rates[0]  # It compiles the kernels and warms the caches.
 
-    for name, column in zip(("falcs_ros", "ir-sim"), zip(*rates, strict=True), strict=True):
-        print(f"{name:10} {statistics.median(column):8,.0f} steps a second (median)")
-    ratios = [our_rate / their_rate for our_rate, their_rate in rates]
-    print(f"ratio      {statistics.median(ratios):8.1f} ({min(ratios):.1f} to {max(ratios):.1f})")
+    *_, their_rates = columns = np.transpose(rates)
+    for name, column in zip(("env.step", "vector", "ir-sim"), columns, strict=True):
+        ratios = column / their_rates
+        print(
+            f"{name:9} {statistics.median(column):8,.0f} steps a second (median),"
+            f" {statistics.median(ratios):.1f} times ir-sim ({min(ratios):.1f} to {max(ratios):.1f})"
+        )
 
 
 if __name__ == "__main__":

@@ -17,11 +17,12 @@ _ENTRY_POINTS = {
     "TMaze-v0": "tmaze:TMazeEnv",
     "KheperaTMaze-v0": "khepera_maze:KheperaTMazeEnv",
 }
+_VECTORS = {f"{task}-v0": f"{__name__}.vector:{task}VectorEnv" for task in ("Avoid", "Goal")}
 
 # The tasks check their own input; each wrapper would add a tenth to the time of a step.
 _register = partial(gymnasium.register, order_enforce=False, disable_env_checker=True)
 for _id, _entry_point in _ENTRY_POINTS.items():
-    _register(_id, f"{__name__}.{_entry_point}")
+    _register(_id, f"{__name__}.{_entry_point}", vector_entry_point=_VECTORS.get(_id))
 for _maze in MAZES:
     _register(f"{_maze}-v0", f"{__name__}.maze:MazeEnv", kwargs={"maze": _maze})
 

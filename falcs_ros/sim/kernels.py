@@ -2,7 +2,8 @@
 
 The grid is two arrays, because every argument of a compiled call costs time. Row 0 of `walls` is
 the grid's left, bottom, cell side and number of columns. Its other rows are segments (x, y, dx,
-dy), and those of cell `c` are `walls[first[c]:first[c + 1]]`.
+dy), and those of cell `c` are `walls[first[c]:first[c + 1]]`. After the last cell's, every
+segment is listed once more.
 """
 
 import math
@@ -14,6 +15,9 @@ from falcs_ros.fuzzy.schema import Array
 
 _compiled = njit(cache=True, error_model="numpy")
 _inlined = njit(cache=True, error_model="numpy", inline="always")
+
+# Up to this many segments, trying all the rays at once on each beats walking the grid.
+_FEW_SEGMENTS = 200
 
 
 @_inlined
@@ -34,10 +38,11 @@ def _cells_about(
 def cells_crossed(
     segments: Array, left: float, bottom: float, side: float, columns: int, rows: int
 ) -> Array:
-    """Pairs of (cell, segment) for every cell that a segment may touch."""
+    """Pairs of (cell, segment) for every cell that a segment may touch, and one past the last."""
     pairs = []
     for index in range(len(segments)):
         x, y, dx, dy = segments[index]
+        pairs.append((rows * columns, index))
         for row in range(
             *_cells_about(min(y, y + dy) - 1e-9, max(y, y + dy) + 1e-9, bottom, side, rows)
         ):
@@ -77,6 +82,18 @@ def clearances(walls: Array, first: Array, xs: Array, ys: Array, limit: float) -
 
 
 @_inlined
+def _hit(
+    east: float, north: float, wall_dx: float, wall_dy: float, dx: float, dy: float, limit: float
+) -> float:
+    """The distance along a unit vector to a segment that starts at (east, north), up to `limit`."""
+    inverse = 1 / (dx * wall_dy - dy * wall_dx)
+    distance = (east * wall_dy - north * wall_dx) * inverse
+    along = (east * dy - north * dx) * inverse
+    hit = (distance >= 0) & (distance < limit) & (along >= -1e-9) & (along <= 1 + 1e-9)
+    return distance if hit else limit
+
+
+@_inlined
 def _cast(
     walls: Array, first: Array, x: float, y: float, dx: float, dy: float, limit: float
 ) -> float:
@@ -90,13 +107,10 @@ def _cast(
     column_step, row_step = 1 if dx > 0 else -1, columns if dy > 0 else -columns
     cell = row * columns + column
     while 0 <= cell < len(first) - 1:
-        for wall in range(first[cell], first[cell + 1]):
+        # Unsigned indices need no check for counting from the end.
+        for wall in range(np.uint64(first[cell]), np.uint64(first[cell + 1])):
             east, north = walls[wall, 0] - x, walls[wall, 1] - y
-            inverse = 1 / (dx * walls[wall, 3] - dy * walls[wall, 2])
-            distance = (east * walls[wall, 3] - north * walls[wall, 2]) * inverse
-            along = (east * dy - north * dx) * inverse
-            hit = (distance >= 0) & (distance < limit) & (along >= -1e-9) & (along <= 1 + 1e-9)
-            limit = distance if hit else limit
+            limit = _hit(east, north, walls[wall, 2], walls[wall, 3], dx, dy, limit)
         if min(next_column, next_row) >= limit:
             break
         if next_column < next_row:
@@ -116,14 +130,34 @@ def sense(
     reading, and what a shorter-ranged sensor is perceived as when it has no echo.
     """
     cos, sin = math.cos(pose[2]), math.sin(pose[2])
-    least = math.inf
-    for sensor in range(rays.shape[0]):
-        ahead, left = rays[sensor, 0, 0], rays[sensor, 0, 1]
+    sensors, fan = rays.shape[:2]
+    table = np.empty((5, sensors * fan))
+    xs, ys, dxs, dys, echoes = table[0], table[1], table[2], table[3], table[4]
+    horizon = 0.0
+    for sensor in range(sensors):
+        ahead, left, reach = rays[sensor, 0, 0], rays[sensor, 0, 1], rays[sensor, 0, 5]
+        horizon = max(horizon, reach + abs(ahead) + abs(left))
         x, y = pose[0] + cos * ahead - sin * left, pose[1] + sin * ahead + cos * left
+        for ray in range(fan):
+            dx, dy, at = rays[sensor, ray, 2], rays[sensor, ray, 3], np.uint64(sensor * fan + ray)
+            xs[at], ys[at], echoes[at] = x, y, reach
+            dxs[at], dys[at] = cos * dx - sin * dy, sin * dx + cos * dy
+
+    few = len(walls) - first[-1] <= _FEW_SEGMENTS
+    if few:
+        for wall in range(np.uint64(first[-1]), np.uint64(len(walls))):
+            if _gap_squared(walls, wall, pose[0], pose[1]) <= horizon * horizon:
+                x, y, dx, dy = walls[wall, 0], walls[wall, 1], walls[wall, 2], walls[wall, 3]
+                for i in range(len(echoes)):  # With no branch, so it compiles to SIMD.
+                    echoes[i] = _hit(x - xs[i], y - ys[i], dx, dy, dxs[i], dys[i], echoes[i])
+
+    least = math.inf
+    for sensor in range(sensors):
         echo = reach = rays[sensor, 0, 5]
-        for ray in range(rays.shape[1]):
-            dx, dy = rays[sensor, ray, 2], rays[sensor, ray, 3]
-            echo = _cast(walls, first, x, y, cos * dx - sin * dy, sin * dx + cos * dy, echo)
+        for i in range(sensor * fan, (sensor + 1) * fan):
+            echo = min(echo, echoes[i])
+            if not few:
+                echo = _cast(walls, first, xs[i], ys[i], dxs[i], dys[i], echo)
         ranges[sensor] = min(max(echo * gains[sensor], rays[sensor, 0, 4]), reach)
         if ranges[sensor] == reach or echo == reach < rays[sensor, 0, 6]:
             ranges[sensor] = rays[sensor, 0, 6]
