@@ -8,6 +8,7 @@ from setuptools import find_packages, setup
 NAME = "falcs_ros"
 MANIFEST = ElementTree.parse("package.xml")
 ROSBAGS = "rosbags>=0.11"
+TUNE = ["optuna>=3.6", "dask[distributed]>=2024.1"]
 INTERFACES = ("sensor-msgs", "nav-msgs", "visualization-msgs", "diagnostic-msgs", "std-srvs")
 
 
@@ -44,7 +45,7 @@ setup(
     python_requires=">=3.10",
     install_requires=[
         "click>=8.0",
-        "gymnasium>=1.0",
+        "gymnasium>=1.1",
         "Jinja2>=3.0",
         "matplotlib>=3.6",
         "numba>=0.58",
@@ -61,7 +62,9 @@ setup(
         "ros": ros_wheels("ros-jazzy", rclpy="7.1.6", interfaces="5.3.6"),
         "ros-kilted": ros_wheels("ros", rclpy="9.1.2", interfaces="5.5.1"),
         "bags": [ROSBAGS],
+        "tune": TUNE,
         "test": [
+            *TUNE,
             ROSBAGS,
             "hypothesis",
             "pytest",
@@ -80,7 +83,8 @@ setup(
             "ruff",
             "types-PyYAML",
         ],
-        "bench": ["ir-sim==2.12.0"],
+        # xcsf is under the GPL, so only the benchmarks may import it.
+        "bench": ["ir-sim==2.12.0", "stable-baselines3>=2.9", "xcsf>=1.5"],
     },
     entry_points={
         "console_scripts": [

@@ -1,9 +1,11 @@
 """The `falcs` command."""
 
+import ast
 import io
 import os
 import sys
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import click
@@ -29,11 +31,20 @@ COMMANDS = (
     "tmaze",
     "world",
     "experiments",
+    "sweep",
+    "tune",
 )
 
 
 class _Refused(click.ClickException):
     exit_code = 2
+
+
+def _summary(name: str) -> str:
+    """A command's help, read from its source: importing every command would make `--help` slow."""
+    module = ast.parse(Path(__file__).with_name(f"{name}.py").read_bytes())
+    functions = {each.name: each for each in module.body if isinstance(each, ast.FunctionDef)}
+    return ast.get_docstring(functions["command"]) or ""
 
 
 class _Commands(click.Group):
@@ -45,6 +56,14 @@ class _Commands(click.Group):
             return None
         command: click.Command = import_module(f"falcs_ros.cli.{cmd_name}").command
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = formatter.width - 6 - max(map(len, COMMANDS))
+        outlines = {name: click.Command(name, help=_summary(name)) for name in COMMANDS}
+        with formatter.section("Commands"):
+            formatter.write_dl(
+                [(name, each.get_short_help_str(width)) for name, each in outlines.items()]
+            )
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
