@@ -7,7 +7,9 @@ from falcs_ros.fuzzy.regression import Ridge
 from falcs_ros.fuzzy.schema import Array
 from falcs_ros.fuzzy.settings import DefaultSettings
 
-_DISCOUNT, _PATIENT_DISCOUNT = 0.95, 0.99
+# With a goal to reach; with none, so that life just goes on; and with sparse rewards.
+_DISCOUNT, _ENDLESS_DISCOUNT, _PATIENT_DISCOUNT = 0.95, 0.97, 0.99
+_LONG_ENOUGH = 2000
 
 
 def is_sparse(batch: Batch) -> bool:
@@ -26,7 +28,7 @@ def tamed(rewards: Array, terminal: Array, typical: float, limit: float) -> Arra
     if not typical:
         return rewards
     # A good ending need only outweigh going on; a bad one must outweigh the short cut that risks it.
-    endings = rewards.clip(-limit * typical, 0.5 * limit * typical)
+    endings = rewards.clip(-limit * typical, 0.3 * limit * typical)
     return np.where(terminal, endings, typical / 2 * np.arcsinh(2 * rewards / typical))
 
 
@@ -38,7 +40,11 @@ class Credit:
         self.sparse = is_sparse(batch)
         discount = settings.discount
         if discount is None:
-            discount = _PATIENT_DISCOUNT if self.sparse else _DISCOUNT
+            arrives = (batch.terminal & (batch.reward > np.median(batch.reward))).any()
+            endless = not arrives and len(batch.step) > _LONG_ENOUGH
+            discount = (
+                _PATIENT_DISCOUNT if self.sparse else _ENDLESS_DISCOUNT if endless else _DISCOUNT
+            )
         self._sweeps = min(max(settings.sweeps, round(0.3 / (1 - discount))), 10 * settings.sweeps)
         # Where nothing has ever ended badly, there is nothing to keep a margin from.
         mishaps = batch.terminal & (batch.reward < np.median(batch.reward))

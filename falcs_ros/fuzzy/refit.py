@@ -3,6 +3,7 @@
 It touches nothing else, so it can run in another process while the robot drives.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -25,6 +26,7 @@ from falcs_ros.fuzzy.variation import covering, random_conditions
 # Bounds the normal equations, which have a row for each condition and basis function.
 _MOST_COEFFICIENTS = 3000
 _COVERED_SHARE = 0.65
+_DOUBT = 30.0
 _SHRINKAGE = 4
 _REFITS_TO_RELEARN = 10
 # The rules feel unsafe below the first of these quantiles of payoff, and at ease above the second.
@@ -81,7 +83,11 @@ def refit(
     targets = replay.credit.targets(old.table("payoff"), replay.after.degrees(old.conditions))
     numerosity = _next_conditions(known, replay, targets, schema, settings, rng, cover, mirroring)
     conditions = tuple(numerosity)
-    ridge = Ridge(replay.design, replay.before.degrees(conditions), settings.ridge)
+    ridge = Ridge(
+        replay.design,
+        replay.before.degrees(conditions),
+        settings.ridge * _doubts(conditions, known),
+    )
     effect = fit_effects(ridge, conditions, replay.changes)
     quality, experience, unforeseen = appraise(ridge, effect, replay.changes)
     # Made as smooth as a fit, or no evidence could ever cancel it.
@@ -109,6 +115,11 @@ def refit(
         replay.credit.sparse,
         unforeseen,
     )
+
+
+def _doubts(conditions: Sequence[Condition], known: Knowledge) -> Array:
+    """Where much is luck, a condition that names several inputs is the likeliest to have fitted it."""
+    return np.where([len(each) > 1 for each in conditions], 1 + _DOUBT * known.unforeseen**2, 1)
 
 
 def _next_conditions(

@@ -59,14 +59,17 @@ class Design:
 
 
 class Ridge:
-    """The factored normal equations for one list of conditions, ready for any target."""
+    """The factored normal equations for one list of conditions, ready for any target.
 
-    def __init__(self, design: Design, degrees: Array, penalty: float) -> None:
+    `penalty` is one number, or one for each condition.
+    """
+
+    def __init__(self, design: Design, degrees: Array, penalty: Array | float) -> None:
         self.design = design
         self.degrees = degrees
         gram = design.gram(degrees)
         # The relative part outweighs single-precision rounding, whatever the penalty.
-        gram[np.diag_indices_from(gram)] += penalty + 2e-6 * gram.diagonal()
+        gram[np.diag_indices_from(gram)] += np.resize(penalty, len(gram)) + 2e-6 * gram.diagonal()
         self._gram = gram
         self._factor = linalg.cholesky(gram.T, lower=True, check_finite=False)
 

@@ -28,7 +28,7 @@ class SelectionSettings:
 class DefaultSettings(SelectionSettings):
     discount: float | None = setting(
         None,
-        "What a reward one step later is worth: 0.95, or 0.99 if rewards are sparse",
+        "What a reward one step later is worth: 0.95 to 0.99, by the task",
         0,
         0.9999,
     )
@@ -37,10 +37,10 @@ class DefaultSettings(SelectionSettings):
         None, "The longest exploratory action: 2, or 10 if rewards are sparse", 1, 1000, "steps"
     )
     wariness: float = setting(
-        0.3, "The share of later actions assumed to be random, which buys a margin", 0, 1
+        0.25, "The share of later actions assumed to be random, which buys a margin", 0, 1
     )
     reward_limit: float = setting(
-        25.0, "The most that an ending counts, in typical rewards", 1, 1e6
+        45.0, "The most that an ending counts, in typical rewards", 1, 1e6
     )
     caution: float = setting(
         0.2, "The margin taken off an action of no quality, in typical rewards", 0, 100
@@ -48,9 +48,7 @@ class DefaultSettings(SelectionSettings):
     roaming: float = setting(
         1.0, "The pull of a whim in safe places, where a task has no destination", 0, 100
     )
-    blending: float = setting(
-        0.25, "How far defuzzification leans to the winner's neighbours", 0, 1
-    )
+    blending: float = setting(0.1, "How far defuzzification leans to the winner's neighbours", 0, 1)
     memory: int = setting(20_000, "The most transitions that are remembered", 100, 200_000, "steps")
     refit_interval: int = setting(2000, "The longest wait between refits", 10, 100_000, "steps")
     sweeps: int = setting(8, "The fewest passes of credit over the memory in each refit", 1, 1000)
