@@ -1,5 +1,6 @@
 """Where many runs are made: on the local cores, or on a Dask cluster."""
 
+import logging
 import os
 import signal
 import tempfile
@@ -56,6 +57,9 @@ def cluster_workers(address: str) -> Iterator[Executor]:
     """Dask gives a lost worker's runs to another."""
     require_extra("distributed")
     from distributed import Client, KilledWorker
+
+    # It would log a traceback for a lost connection, which we report in a line.
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
 
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
