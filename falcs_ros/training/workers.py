@@ -59,7 +59,7 @@ def cluster_workers(address: str) -> Iterator[Executor]:
     from distributed import Client, KilledWorker
 
     # It would log a traceback for a lost connection, which we report in a line.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
 
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
