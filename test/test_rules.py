@@ -40,7 +40,8 @@ def test_words_come_from_the_memberships():
     "typed",
     [
         "IF front-left is near (under 0.5 m) AND goal is ahead THEN turn right, slowly",
-        "\n# mine\r\n  if  Front_Left IS under 50 cm and goal bearing is ahead then TURN RIGHT slowly.  # why\r\n\r\n",
+        "\n# mine\r\n  if  Front_Left IS under 50 cm and goal bearing is ahead"
+        " then TURN RIGHT slowly.  # why\r\n\r\n",
         "IF goal is ahead AND front left is below 500mm, THEN slowly and turn right",
     ],
 )
