@@ -1,9 +1,8 @@
 """How well the default learner learns the goal and avoid tasks, with its rules alone.
 
-python benchmarks/learning.py [--seeds 5] [--ros]
+python benchmarks/learning.py [--seeds 10] [goals faults roaming ros]
 """
 
-import argparse
 import subprocess
 import sys
 import tempfile
@@ -15,23 +14,24 @@ from protocol import (
     in_parallel,
     make,
     print_table,
-    seeds,
+    run_parts,
     summary,
     training_world,
     unseen_score,
 )
 
 from falcs_ros import FALCS
+from falcs_ros.sim.simulator import Faults
 
-CASES = {
-    "Untrained": (0, {}, {}),
-    "5,000 steps": (5000, {}, {}),
-    "5,000 steps, random conditions": (5000, {}, {"discovery": False}),
-    "5,000 steps, motor leads swapped": (5000, {"swapped_motors": True}, {}),
+FAULTS = {
+    "Motor leads swapped": {"swapped_motors": True},
+    "Sonar ring turned by two places": {"ring_turn": 2},
+    "One wheel at 75%": {"left_wheel": 0.75},
+    "A front sonar dead": {"dead_sensor": 3},
 }
 
 
-def anticipation_error(agent, seed, exploration, faults):
+def anticipation_error(agent, seed, exploration):
     """Mean squared error on sonars within 1.5 m, over that of "nothing changes", in a new world."""
     env, rng, steps = (
         make("goal", f"random:{5000 + seed}", faults=faults),
@@ -50,21 +50,89 @@ def anticipation_error(agent, seed, exploration, faults):
     return errors[0] / errors[1]
 
 
-def goal(case, seed):
-    steps, faults, settings = CASES[case]
-    agent = FALCS(make("goal", training_world(seed), faults=faults), seed=seed, **settings)
-    agent.learn(min(steps, 1))  # Loads the compiled simulator.
-    started = time.process_time()
-    agent.learn(steps - agent.num_timesteps)
-    cpu = time.process_time() - started
+def success(agent, seed, **options):
+    return unseen_score("goal", frozen(agent), seed, **options)["success"]
+
+
+def learning_curve(seed):
+    agent, cpu, row = FALCS(make("goal", training_world(seed)), seed=seed), 0.0, []
+    untrained = success(agent, seed, each=2)
+    for steps in (2000, 5000):
+        started = time.process_time()
+        agent.learn(steps - agent.num_timesteps)
+        cpu += time.process_time() - started
+        row.append(success(agent, seed))
     conditions = agent.agent.population.conditions
-    return unseen_score("goal", frozen(agent), seed, faults=faults) | {
-        "cpu": cpu,
-        "conditions": len(conditions),
-        "terms": max(map(len, conditions)),
-        "driving": anticipation_error(agent, seed, 0.2, faults),
-        "random": anticipation_error(agent, seed, 1.0, faults),
-    }
+    errors = [anticipation_error(agent, seed, share) for share in (0.2, 1.0)]
+    by_chance = FALCS(make("goal", training_world(seed)), seed=seed, discovery=False).learn(5000)
+    return (
+        untrained,
+        *row,
+        success(by_chance, seed, each=10),
+        cpu,
+        *errors,
+        len(conditions),
+        max(map(len, conditions)),
+    )
+
+
+def goals(chosen):
+    *shares, cpu, driving, at_random, sizes, terms = zip(
+        *in_parallel(learning_curve, [(seed,) for seed in chosen]), strict=True
+    )
+    names = (
+        "Untrained",
+        "2,000 steps",
+        "5,000 steps",
+        "5,000 steps, with as many conditions drawn at random",
+    )
+    rows = [
+        [f"Success: {name.lower()}", summary(each)]
+        for name, each in zip(names, shares, strict=True)
+    ]
+    rows.append(["CPU seconds for 5,000 steps", summary(cpu, max, ".2f")])
+    rows.append(
+        ["Conditions, and the most inputs in one", f"at most {max(sizes)}, and {max(terms)}"]
+    )
+    for name, errors in (("driving", driving), ("random actions", at_random)):
+        rows.append(
+            [
+                f"Anticipation error, {name}",
+                f"{summary(errors, max, '.2f')}; root {np.median(errors) ** 0.5:.2f}",
+            ]
+        )
+    print_table(["Goal task", "Median"], rows)
+
+
+def with_fault(faults, seed):
+    born = FALCS(make("goal", training_world(seed), faults=faults), seed=seed).learn(5000)
+    env = make("goal", training_world(seed))
+    later = FALCS(env, seed=seed).learn(5000)
+    env.unwrapped.simulator.faults = Faults(**faults)
+    later.learn(2000)
+    return (
+        success(born, seed, faults=faults),
+        success(later, seed, faults=faults),
+        bool(later.agent.notices),
+    )
+
+
+def faults(chosen):
+    rows = []
+    for name, fault in FAULTS.items():
+        born, later, noticed = zip(
+            *in_parallel(with_fault, [(fault, seed) for seed in chosen[:5]]), strict=True
+        )
+        rows.append([name, summary(born), summary(later), f"{sum(noticed)} of {len(noticed)}"])
+    print_table(
+        [
+            "Fault, untold",
+            "From the start, after 5,000 steps",
+            "2,000 steps after it arrives",
+            "Noticed",
+        ],
+        rows,
+    )
 
 
 def avoid(seed):
@@ -81,27 +149,19 @@ def over_ros(seed):
         return unseen_score("goal", frozen(FALCS.load(f"{folder}/model.json")), seed)["success"]
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=5)
-    parser.add_argument("--ros", action="store_true", help="also train through the ROS 2 graph")
-    options = parser.parse_args()
-    chosen, rows = seeds(options.seeds), []
-    for case in CASES:
-        runs = in_parallel(goal, [(case, seed) for seed in chosen])
-        column = {name: [run[name] for run in runs] for name in runs[0]}
-        size = f"{max(column['conditions'])} of {max(column['terms'])}"
-        costs = [summary(column[name], max, ".2f") for name in ("cpu", "driving", "random")]
-        rows.append([case, summary(column["success"]), size, *costs])
-    if options.ros:
-        rows.append(
-            ["5,000 steps over ROS 2", summary([over_ros(seed) for seed in chosen]), *[""] * 4]
-        )
-    errors = ["Anticipation error, driving", "Anticipation error, random actions"]
+def ros(chosen):
     print_table(
-        ["Goal task", "Success", "Conditions, of at most ... inputs", "CPU s", *errors], rows
+        ["Goal task", "Success"],
+        [
+            [
+                "5,000 steps through the ROS 2 graph, guard on",
+                summary([over_ros(seed) for seed in chosen[:5]]),
+            ]
+        ],
     )
 
+
+def roaming(chosen):
     runs = in_parallel(avoid, [(seed,) for seed in chosen])
     row = [
         summary([run["collisions_per_km"] for run in runs], max, ".2f"),
@@ -114,4 +174,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    run_parts(__doc__, goals, faults, roaming, ros, count=10)

@@ -10,6 +10,8 @@ from falcs_ros.fuzzy.settings import DefaultSettings
 # With a goal to reach; with none, so that life just goes on; and with sparse rewards.
 _DISCOUNT, _ENDLESS_DISCOUNT, _PATIENT_DISCOUNT = 0.95, 0.97, 0.99
 _LONG_ENOUGH = 2000
+# A longer horizon already holds more random actions.
+_ENDLESS_WARINESS = 0.6
 
 
 def is_sparse(batch: Batch) -> bool:
@@ -38,17 +40,21 @@ class Credit:
     def __init__(self, batch: Batch, settings: DefaultSettings) -> None:
         self.typical = typical_reward(batch.reward)
         self.sparse = is_sparse(batch)
+        usual = np.median(batch.reward)
+        endless = (
+            len(batch.step) > _LONG_ENOUGH and not (batch.terminal & (batch.reward > usual)).any()
+        )
         discount = settings.discount
         if discount is None:
-            arrives = (batch.terminal & (batch.reward > np.median(batch.reward))).any()
-            endless = not arrives and len(batch.step) > _LONG_ENOUGH
             discount = (
                 _PATIENT_DISCOUNT if self.sparse else _ENDLESS_DISCOUNT if endless else _DISCOUNT
             )
         self._sweeps = min(max(settings.sweeps, round(0.3 / (1 - discount))), 10 * settings.sweeps)
         # Where nothing has ever ended badly, there is nothing to keep a margin from.
-        mishaps = batch.terminal & (batch.reward < np.median(batch.reward))
-        self._wariness = settings.wariness if mishaps.any() else 0.0
+        mishaps = batch.terminal & (batch.reward < usual)
+        self._wariness = (
+            settings.wariness * bool(mishaps.any()) * (_ENDLESS_WARINESS if endless else 1)
+        )
         self._rewards = tamed(batch.reward, batch.terminal, self.typical, settings.reward_limit)
         self._discounts = np.float32(discount) * ~batch.terminal
         # No run of these rewards can add up to more or less.

@@ -37,7 +37,7 @@ class DefaultSettings(SelectionSettings):
         None, "The longest exploratory action: 2, or 10 if rewards are sparse", 1, 1000, "steps"
     )
     wariness: float = setting(
-        0.25, "The share of later actions assumed to be random, which buys a margin", 0, 1
+        0.35, "The share of later actions assumed to be random, which buys a margin", 0, 1
     )
     reward_limit: float = setting(
         45.0, "The most that an ending counts, in typical rewards", 1, 1e6
