@@ -34,7 +34,7 @@ FAULTS = {
 def anticipation_error(agent, seed, exploration):
     """Mean squared error on sonars within 1.5 m, over that of "nothing changes", in a new world."""
     env, rng, steps = (
-        make("goal", f"random:{5000 + seed}", faults=faults),
+        make("goal", f"random:{5000 + seed}"),
         np.random.default_rng(seed),
         [],
     )
