@@ -20,7 +20,7 @@ def mirror_error(batch: Batch, schema: Schema) -> float:
     """
     batch = batch.rows(slice(None, None, len(batch.step) // _MOST_ROWS + 1))
     real, image = _problem(batch, schema), _problem(batch.mirrored(schema), schema)
-    errors = np.full(2, 1e-9)
+    errors = np.full((2, len(schema.inputs)), 1e-9)
     for half in (0, 1):
         taught = batch.step // _STRETCH % 2 == half
         (gram, moments), (image_gram, image_moments) = (
@@ -29,8 +29,12 @@ def mirror_error(batch: Batch, schema: Schema) -> float:
         )
         gram += np.eye(len(gram))
         fits = np.linalg.solve([gram, gram + image_gram], [moments, moments + image_moments])
-        errors += ((real[0][~taught] @ fits - real[1][~taught]) ** 2).sum(axis=(1, 2))
-    return float(errors[1] / errors[0])
+        errors += ((real[0][~taught] @ fits - real[1][~taught]) ** 2).sum(axis=1)
+    by_chance = 0.025 + 50 / len(batch.step)
+    # One input that is clearly worse, as the bearing is with a weak wheel, outweighs small gains in the rest.
+    return max(
+        float(errors[1].sum() / errors[0].sum()), float((errors[1] / errors[0]).max()) - by_chance
+    )
 
 
 def _problem(batch: Batch, schema: Schema) -> tuple[Array, Array]:
