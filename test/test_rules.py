@@ -146,10 +146,13 @@ def test_the_commands(falcs):
     assert filtered and all(
         "front_left" in each["condition"] and each["action"]["turn"] < 0 for each in filtered
     )
+    met = FALCS.load("run").agent.memory.batch().perception[1001]
+    typed = ",".join(map(str, SCHEMA.named(met).values()))
     usual, odd = (
-        falcs.json(f"explain run --perception {','.join([each] * 16)},3,0") for each in ("2", "0.2")
+        falcs.json(f"explain run --perception {each}") for each in (typed, "0.2," * 16 + "3,0")
     )
-    assert usual["familiarity"] > 0.3 > odd["familiarity"] and usual["expects"]["goal_distance"] < 3
+    assert usual["familiarity"] > 0.2 > odd["familiarity"]
+    assert usual["expects"]["goal_distance"] == pytest.approx(10 * met[16], abs=0.2)
     assert "Winner:" in falcs(f"explain run --perception {'2,' * 16}3,0")
     assert "expected 18 values" in falcs("explain run --perception 1,2", status=2)
     assert falcs.json("edit run --prune 30 --out small.json")["conditions"] == 30
