@@ -73,11 +73,14 @@ def command(
 
     for path in filter(None, (picture, out)):
         claim_file(path, overwrite)
+    if picture is not None:
+        from falcs_ros.report.pictures import picture_kind
+
+        picture_kind(picture)
     agent = load_model(model)
     if (explore or out) and (rules_only or agent.schema.task != "goal"):
-        raise InputError(
-            "--explore and --out need a goal model, and place memory: leave out --rules-only"
-        )
+        cause = "--rules-only turns it off" if rules_only else "only a goal model has it"
+        raise InputError(f"--explore and --out need place memory, and {cause}")
     robot = robot_for(agent.schema, given("robot"))
     emit(evaluate(agent, world, robot, episodes, seed, picture, rules_only, explore, out), as_json)
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from falcs_ros.base.errors import blamed_on
 from falcs_ros.cli.common import PATH, claim_file, emit, json_option, overwrite_option
 
 
@@ -26,8 +27,9 @@ def command(
     claim_file(out, overwrite)
     agents = [load_model(model) for model in models]
     if robot is None:
-        for agent in agents:
-            require_same_robot(agent.schema, agents[0].schema)
+        for path, agent in zip(models, agents, strict=True):
+            with blamed_on(f"{path} cannot join {models[0]}"):
+                require_same_robot(agent.schema, agents[0].schema)
     joined = merged(agents)
     if robot is not None:
         joined = merged([joined], robot_schema(load_robot(robot), joined.schema.task))

@@ -50,6 +50,8 @@ def command(
         click.echo(rules_json(agent))
         return
     rules = (place_rules(agent) if places else chosen_rules(agent, inputs, action))[:top]
+    if places and not rules:
+        click.echo("The model remembers no places; see `falcs eval --explore N --out`.", err=True)
     if as_json or form == "json":
         click.echo(rules_json(rules))
     elif form == "csv":

@@ -4,19 +4,22 @@ import numpy as np
 
 from falcs_ros.fuzzy.memory import Batch
 from falcs_ros.fuzzy.regression import Ridge
-from falcs_ros.fuzzy.schema import Array
+from falcs_ros.fuzzy.schema import Array, Schema
 from falcs_ros.fuzzy.settings import DefaultSettings
 
 # With a goal to reach; with none, so that life just goes on; and with sparse rewards.
 _DISCOUNT, _ENDLESS_DISCOUNT, _PATIENT_DISCOUNT = 0.95, 0.97, 0.99
 _LONG_ENOUGH = 2000
+_MANY_MISHAPS = 100
 # A longer horizon already holds more random actions.
 _ENDLESS_WARINESS = 0.6
 
 
 def is_sparse(batch: Batch) -> bool:
     """Whether nearly every step pays the same, so that only the distant future tells actions apart."""
-    return bool(np.mean(batch.reward == np.median(batch.reward)) > 0.95)
+    # Episodes that end with no reward at all are latent learning, where nothing distant is sought.
+    latent = batch.terminal.any() and not batch.reward.any()
+    return bool(np.mean(batch.reward == np.median(batch.reward)) > 0.95 and not latent)
 
 
 def typical_reward(rewards: Array) -> float:
@@ -37,13 +40,15 @@ def tamed(rewards: Array, terminal: Array, typical: float, limit: float) -> Arra
 class Credit:
     """The payoff that each remembered step earned, given what the rules say of the next."""
 
-    def __init__(self, batch: Batch, settings: DefaultSettings) -> None:
+    def __init__(self, batch: Batch, schema: Schema, settings: DefaultSettings) -> None:
         self.typical = typical_reward(batch.reward)
         self.sparse = is_sparse(batch)
         usual = np.median(batch.reward)
-        endless = (
-            len(batch.step) > _LONG_ENOUGH and not (batch.terminal & (batch.reward > usual)).any()
+        # Of a task that is not one of ours, only experience can tell whether it has a destination.
+        aimless = (
+            schema.roams if schema.task else not (batch.terminal & (batch.reward > usual)).any()
         )
+        endless = aimless and len(batch.step) > _LONG_ENOUGH
         discount = settings.discount
         if discount is None:
             discount = (
@@ -52,6 +57,8 @@ class Credit:
         self._sweeps = min(max(settings.sweeps, round(0.3 / (1 - discount))), 10 * settings.sweeps)
         # Where nothing has ever ended badly, there is nothing to keep a margin from.
         mishaps = batch.terminal & (batch.reward < usual)
+        # With this many, what sets mishaps apart is no longer likely to be luck.
+        self.seasoned = bool(mishaps.sum() >= _MANY_MISHAPS)
         self._wariness = (
             settings.wariness * bool(mishaps.any()) * (_ENDLESS_WARINESS if endless else 1)
         )

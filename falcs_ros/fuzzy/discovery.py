@@ -16,6 +16,7 @@ from falcs_ros.fuzzy.variation import Breeder
 _ALIKE = 0.998
 _RIVAL = 0.5
 # Errors are in standard deviations. They are capped, so that no rule is made for one crash alone.
+# Neither limit applies once the memory is seasoned with many.
 _OUTLIER = 2.5
 _SIGNIFICANT = 35.0
 
@@ -30,7 +31,9 @@ class Discovery:
         targets: Array,
         prior: Array,
         settings: DefaultSettings,
+        seasoned: bool = False,
     ) -> None:
+        outlier, self._significant = (np.inf, 0.0) if seasoned else (_OUTLIER, _SIGNIFICANT)
         self._conditions = conditions
         self._given = {each for each, row in zip(conditions, prior, strict=True) if row.any()}
         self._ridge = ridge
@@ -44,7 +47,7 @@ class Discovery:
         inputs = targets.shape[1] - 1
         weights = np.sqrt([1, *[settings.effect_weight / inputs] * inputs]) / spread(errors)
         self._weights = weights.astype(np.float32)
-        self._errors = (errors * self._weights).clip(-_OUTLIER, _OUTLIER)
+        self._errors = (errors * self._weights).clip(-outlier, outlier)
         self._overlap = (ridge.degrees @ ridge.degrees.T).astype(float)
 
     def candidates(
@@ -87,7 +90,7 @@ class Discovery:
         lengths = np.sqrt(sizes[:, 0]) / design.basis[0, 0] + 1e-9
         chosen: list[Condition] = []
         for _ in range(self._settings.recruits // (2 if mirror else 1)):
-            if gains.max() <= _SIGNIFICANT:
+            if gains.max() <= self._significant:
                 break
             best = int(gains.argmax())
             chosen += (

@@ -83,11 +83,8 @@ def refit(
     targets = replay.credit.targets(old.table("payoff"), replay.after.degrees(old.conditions))
     numerosity = _next_conditions(known, replay, targets, schema, settings, rng, cover, mirroring)
     conditions = tuple(numerosity)
-    ridge = Ridge(
-        replay.design,
-        replay.before.degrees(conditions),
-        settings.ridge * _doubts(conditions, known),
-    )
+    doubts = 1 if replay.credit.seasoned else _doubts(conditions, known)
+    ridge = Ridge(replay.design, replay.before.degrees(conditions), settings.ridge * doubts)
     effect = fit_effects(ridge, conditions, replay.changes)
     quality, experience, unforeseen = appraise(ridge, effect, replay.changes)
     # Made as smooth as a fit, or no evidence could ever cancel it.
@@ -145,7 +142,9 @@ def _next_conditions(
         conditions += _uncovered(offered, conditions)
     ridge = Ridge(replay.design, replay.before.degrees(conditions), settings.ridge)
     outcomes = np.column_stack([targets, replay.changes])
-    discovery = Discovery(conditions, ridge, outcomes, known.prior_of(conditions), settings)
+    discovery = Discovery(
+        conditions, ridge, outcomes, known.prior_of(conditions), settings, replay.credit.seasoned
+    )
     candidates = discovery.candidates(perceptions, schema, rng)
     recruits = discovery.recruits(candidates, replay.before, schema if mirroring else None)
     del recruits[capacity // 2 :]

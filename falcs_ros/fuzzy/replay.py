@@ -19,4 +19,4 @@ class Replay:
         self.before = Sample(batch.perception, schema)
         self.after = Sample(batch.next_perception, schema)
         self.changes = schema.change(batch.perception, batch.next_perception)
-        self.credit = Credit(batch, settings)
+        self.credit = Credit(batch, schema, settings)

@@ -54,6 +54,12 @@ def typed_perception(text: str, schema: Schema) -> Array:
         values = [each.scaled(float(word)) for each, word in zip(schema.inputs, words, strict=True)]
     except ValueError as error:
         raise InputError(f"the perception must be numbers: {error}") from None
+    for each, word, value in zip(schema.inputs, words, values, strict=True):
+        # A range or distance beyond the top reads as the top, unless it is so far beyond as to be a slip.
+        if value < -0.01 or value > (1.01 if each.wraps or not each.unit else 10):
+            raise InputError(
+                f"{each.name} runs from {each.low:.3g} to {each.high:.3g} {each.unit}, and cannot be {word}"
+            )
     return schema.moved(schema.checked(values), np.zeros(len(values)))
 
 

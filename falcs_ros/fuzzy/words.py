@@ -267,6 +267,10 @@ def read_action(text: str, schema: Schema, exact: bool = False) -> Array:
         # "Turn left slowly" needs no comma.
         pairs = [(one, other) for one in phrases for other in _SPEEDS if part == f"{one} {other}"]
         for phrase in pairs[0] if pairs else (part,):
+            if phrase not in phrases and schema.robot and not phrases:
+                raise InputError(
+                    f"'{part[:60]}': this profile's actions are numbers, as in 'turn over 0.3 rad/s'"
+                )
             if phrase not in phrases:
                 raise unknown("action", part, [*phrases, *(f"{name} 0" for name in outputs)])
             chosen &= phrases[phrase]

@@ -41,6 +41,8 @@ _CREEP = 0.02  # A smaller share of the top speed may not turn a wheel.
 # As the graph shows a default publisher: it gives unset durations as infinite.
 _OUR_COMMANDS = QoSProfile(depth=1, deadline=Infinite, liveliness_lease_duration=Infinite)
 
+_DISCOVERY = 5.0  # s; longer than Fast DDS waits between announcements
+
 
 class Finding(NamedTuple):
     """An `error` keeps the robot from driving; a `warning` does not."""
@@ -61,7 +63,7 @@ def examine(settings: InputSettings, seconds: float) -> list[Finding]:
         executor.add_node(node)
         # Discovery may be slow, so the time runs from the first message if one comes.
         began = time.monotonic()
-        while time.monotonic() < (doctor.first_heard or began) + seconds:
+        while time.monotonic() < (doctor.first_heard or began + _DISCOVERY) + seconds:
             executor.spin_once(0.05)
         return doctor.findings()
     except InvalidNamespaceException:

@@ -38,10 +38,15 @@ def draw_episode(axes: Axes, episode: Episode, colour: str = GOOD) -> None:
         axes.plot(*episode.goal, marker="*", color=colour, markersize=11)
 
 
-def save_figure(figure: Figure, path: Path) -> None:
+def picture_kind(path: Path) -> str:
     kind = path.suffix.lower().lstrip(".")
     if kind not in ("png", "svg", "pdf"):
         raise InputError(f"{path}: a picture's name must end in .png, .svg or .pdf")
+    return kind
+
+
+def save_figure(figure: Figure, path: Path) -> None:
+    kind = picture_kind(path)
     with replacing(path) as file:
         figure.savefig(file, format=kind, dpi=110)
 

@@ -99,6 +99,8 @@ def load_world(world: str | Path | World) -> World:
     elif not path.suffix and not os.path.isfile(path):
         raise unknown("world", world, [*builtin_worlds(), *(f"{kind}:SEED" for kind in GENERATORS)])
     with blamed_on(path):
+        if path.suffix.lower() in (".pgm", ".png", ".bmp"):
+            raise InputError("is a map's image; give the YAML file that goes with it")
         values = {plain_key(key): value for key, value in read_yaml(path).items()}
         if occupancy.is_map(values):
             return World(path.stem, *occupancy.read_map(values, path.parent))

@@ -67,10 +67,15 @@ class FALCS:
 
     @classmethod
     def merge(
-        cls, *models: "FALCS", env: gym.Env[Any, Any] | None = None, robot: Robot = None
+        cls,
+        *models: "FALCS | str | Path",
+        env: gym.Env[Any, Any] | None = None,
+        robot: Robot = None,
     ) -> "FALCS":
         """Join behaviours, matching inputs by name. Give `env` to go on learning."""
-        joined = merged([model.agent for model in models])
+        joined = merged(
+            [each.agent if isinstance(each, FALCS) else load_model(each) for each in models]
+        )
         if env is not None:
             joined = fitted(joined, schema_of(env, robot, joined.schema), any_task=True)
         return cls._around(joined, env)

@@ -20,6 +20,8 @@ def schema_of(
     env: gym.Env[Any, Any], robot: str | Path | RobotProfile | None, saved: Schema | None = None
 ) -> Schema:
     """From the robot's profile, our own task, a saved robot that fits, or else the spaces."""
+    if not hasattr(env, "observation_space"):
+        raise InputError(f"expected a Gymnasium environment, as gymnasium.make gives, not {env!r}")
     observations, actions = env.observation_space, env.action_space
     if not isinstance(observations, gym.spaces.Box):
         raise InputError(f"FALCS needs a Box observation, not {observations}")
