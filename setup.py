@@ -68,6 +68,7 @@ setup(
             ROSBAGS,
             "hypothesis",
             "pytest",
+            "pytest-rerunfailures",
             "pytest-timeout",
             "pytest-xdist",
             "setuptools>=70.1",
