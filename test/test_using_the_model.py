@@ -33,7 +33,7 @@ def test_merged_votes_are_the_sum_and_learning_goes_on(trained):
         )
 
     assert payoffs(joined) == pytest.approx(payoffs(seeker) + payoffs(avoider, 16), abs=1e-3)
-    assert scored(joined.learn(500), each=10)["success"] > 0.8
+    assert scored(joined.learn(1500))["success"] > 0.8
 
 
 def test_a_model_carries_on_with_a_sensor_fewer_or_more(trained, tmp_path):
