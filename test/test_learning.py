@@ -82,6 +82,12 @@ def test_a_seed_gives_one_run_however_it_is_divided(tmp_path):
     assert whole == halves != other
 
 
+def test_a_large_batch_is_decided_as_its_rows_are():
+    agent, batch = FALCS(make()).learn(200), np.random.default_rng(0).random((1300, 18))
+    alone = np.array([agent.predict(row)[0] for row in batch])
+    assert agent.predict(batch)[0] == pytest.approx(alone, abs=1e-6)
+
+
 def test_refits_can_run_elsewhere():
     agent = FALCS(make())
     with ThreadPoolExecutor(1) as agent.agent.executor:

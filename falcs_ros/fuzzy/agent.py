@@ -26,6 +26,7 @@ from falcs_ros.fuzzy.wishes import actable_granules, desired_perception
 RewardFunction = Callable[[Array, Array, Array], tuple[float, bool]]
 
 _LARGEST_REWARD = 1e15
+_BATCH_ROWS = 512
 
 
 class Agent(ABC):
@@ -100,6 +101,10 @@ class Agent(ABC):
     def act(self, perception: Array, explore: bool = True) -> Array:
         """The action for one perception. With `explore` false, nothing in the agent changes."""
         perception = self.schema.checked(perception)
+        if perception.ndim > 1 and len(perception) > _BATCH_ROWS and not explore:
+            # In pieces that fit the cache, however large the batch.
+            pieces = np.array_split(perception, len(perception) // _BATCH_ROWS + 1)
+            return np.concatenate([self.decide(piece) for piece in pieces])
         return self._explore(perception) if explore else self.decide(perception)
 
     def observe(self, transition: Transition, refusal: Refusal | None = None) -> None:
