@@ -9,6 +9,7 @@ import math
 import os
 import shutil
 import signal
+import socket
 import subprocess
 import sys
 import tempfile
@@ -31,16 +32,17 @@ from falcs_ros.nodes.graph import PARENT_VARIABLE, confined, graph_settings, rob
 from falcs_ros.nodes.settings import RealRobotSettings
 
 PERIOD = 0.1  # s; shorter than the Pioneer's, for more steps in the time
+P2DX = read_yaml(shipped("config") / "robots/p2dx.yaml")
 rng = np.random.default_rng(0)
 
 
 class Rig:
     """An obedient base in open space, and the nodes of robot.launch.py."""
 
-    def __init__(self, folder, model, sensor, **parameters):
+    def __init__(self, folder, model, sensor, robot=P2DX, **parameters):
         self.model, namespace = Path(shutil.copy(model, folder)), f"timing_{os.getpid()}"
         files = {
-            "robot": read_yaml(shipped("config") / "robots/p2dx.yaml") | {"period": PERIOD},
+            "robot": robot | {"period": PERIOD},
             "settings": {"exploration": 0.8, "hold": 1, "refit_interval": 100},
             "params_file": {"/**": {"ros__parameters": parameters | {"turn_up_time": 0.01}}},
         }
@@ -59,10 +61,10 @@ class Rig:
         self.place, self.heading, self.swept_at, self.turned_at = 0j, 0.0, 0.0, None
         node.create_subscription(Twist, "cmd_vel", self._take_command, 10)
         node.create_subscription(JointState, "falcs/step", self._take_step, 10)
-        self._node, self._clock = node, node.create_publisher(Clock, "clock", 1)
+        self.node, self._clock = node, node.create_publisher(Clock, "clock", 1)
         self._odometry = node.create_publisher(Odometry, "odom", 1)
         self._scan = node.create_publisher(LaserScan, "scan", 1) if sensor == "scan" else None
-        sonars = range(0 if self._scan else 16)
+        sonars = range(0 if self._scan else len(robot["sensors"]))
         self._sonars = [node.create_publisher(Range, f"sonar/range_{n}", 1) for n in sonars]
         for name in self.graph:
             self.start(name)
@@ -86,13 +88,15 @@ class Rig:
         for process in self.processes.values():
             process.terminate()
             process.wait()
+        self.executor.shutdown()
+        self.node.destroy_node()
 
     def sweep(self):
         speed, turn_rate = self.command.linear.x, self.command.angular.z
         self.heading += turn_rate * PERIOD
         self.place += cmath.rect(speed * PERIOD, self.heading)
         if self.ticking:
-            self._clock.publish(Clock(clock=self._node.get_clock().now().to_msg()))
+            self._clock.publish(Clock(clock=self.node.get_clock().now().to_msg()))
         if self.sensing:
             odometry = Odometry()
             pose, odometry.twist.twist = odometry.pose.pose, self.command
@@ -145,6 +149,7 @@ class Rig:
 def show(name, seconds):
     median, p99, worst = np.percentile(seconds, [50, 99, 100]) * 1000
     print(f"{name}: {len(seconds)} times, median {median:.1f}, p99 {p99:.1f}, worst {worst:.1f} ms")
+    print(f"  {sum(each > 0.5 for each in seconds)} took over 0.5 s")
 
 
 def stops(rig, count):
@@ -192,6 +197,15 @@ def latency(rig, count):
     print(f"memory {len(before.memory)}, {after.steps - before.steps} steps learnt and saved")
 
 
+def join(discovery_range="LOCALHOST"):
+    """This process is an ordinary node with no Fast DDS profile, as a robot's driver is."""
+    environment = confined(os.environ) | {"OMP_NUM_THREADS": "1", PARENT_VARIABLE: str(os.getpid())}
+    os.environ.clear()
+    os.environ.update({name: text for name, text in environment.items() if "PROFILES" not in name})
+    os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = discovery_range
+    rclpy.init(args=[])
+
+
 def main():
     measures = {
         "stops": (stops, 20, {"use_sim_time": True}),
@@ -203,11 +217,11 @@ def main():
     parser.add_argument("model")
     parser.add_argument("--sensor", choices=("range", "scan"), default="range")
     parser.add_argument("--count", type=int)
+    parser.add_argument("--range", choices=("LOCALHOST", "SUBNET"), default="LOCALHOST")
     arguments = parser.parse_args()
-    environment = confined(os.environ) | {"OMP_NUM_THREADS": "1", PARENT_VARIABLE: str(os.getpid())}
-    os.environ.clear()
-    os.environ.update(environment)
-    rclpy.init(args=[])
+    if arguments.range == "SUBNET" and len(socket.if_nameindex()) > 1:
+        parser.error("SUBNET would reach the network; run this through .ci/on-loopback")
+    join(arguments.range)
     measure, count, parameters = measures[arguments.measure]
     with tempfile.TemporaryDirectory() as folder:
         rig = Rig(folder, arguments.model, arguments.sensor, **parameters)

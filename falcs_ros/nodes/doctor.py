@@ -15,13 +15,13 @@ from rclpy.exceptions import InvalidNamespaceException
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.qos import QoSCompatibility, QoSProfile, qos_check_compatible
-from rclpy.signals import SignalHandlerOptions
 
 from falcs_ros.base.errors import InputError
 from falcs_ros.nodes.drivers import InputSettings, advice_for
 from falcs_ros.nodes.graph import WHEELS
 from falcs_ros.nodes.messages import from_stamp
 from falcs_ros.nodes.senses import NEWEST, subscribe
+from falcs_ros.nodes.transport import joining
 from falcs_ros.robot.inputs import (
     ODOMETRY_TYPE,
     STAMPED_TWIST_TYPE,
@@ -56,9 +56,9 @@ class Finding(NamedTuple):
 def examine(settings: InputSettings, seconds: float) -> list[Finding]:
     output = os.dup(1)
     os.dup2(2, 1)  # Fast DDS logs to standard output, which would spoil the report.
-    rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
     try:
-        node = Node(f"falcs_doctor_{os.getpid()}", namespace=settings.namespace)
+        with joining([]):
+            node = Node(f"falcs_doctor_{os.getpid()}", namespace=settings.namespace)
         doctor, executor = Doctor(node, settings), SingleThreadedExecutor()
         executor.add_node(node)
         # Discovery may be slow, so the time runs from the first message if one comes.
@@ -69,7 +69,7 @@ def examine(settings: InputSettings, seconds: float) -> list[Finding]:
     except InvalidNamespaceException:
         raise InputError(f"'{settings.namespace}' is not a valid namespace") from None
     finally:
-        rclpy.shutdown()
+        rclpy.try_shutdown()
         os.dup2(output, 1)
         os.close(output)
 

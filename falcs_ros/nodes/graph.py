@@ -32,6 +32,10 @@ STOP_SIGNALS = [signal.SIGINT, signal.SIGTERM]
 if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
     STOP_SIGNALS.append(signal.SIGHUP)
 
+RANGE_VARIABLE = "ROS_AUTOMATIC_DISCOVERY_RANGE"
+PROFILE_VARIABLES = ("FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE")
+THIS_HOST_ONLY = shipped("launch") / "this_host_only.xml"
+
 # The starts of the names of variables that can send discovery beyond this machine.
 _REACHING = (
     "ROS_STATIC_PEERS",
@@ -159,14 +163,12 @@ def simulation_graph(settings: GraphSettings) -> list[GraphNode]:
 
 def confined(environment: Mapping[str, str]) -> dict[str, str]:
     """The environment of a simulation's nodes, in which they find only this machine's nodes."""
-    profile = str(shipped("launch") / "this_host_only.xml")
     return {
         name: value for name, value in environment.items() if not name.startswith(_REACHING)
     } | {
-        "ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST",
+        RANGE_VARIABLE: "LOCALHOST",
         # Every ROS 2 has this middleware. Zenoh would ignore the discovery range.
         "RMW_IMPLEMENTATION": "rmw_fastrtps_cpp",
-        "FASTRTPS_DEFAULT_PROFILES_FILE": profile,
-        "FASTDDS_DEFAULT_PROFILES_FILE": profile,
+        **dict.fromkeys(PROFILE_VARIABLES, str(THIS_HOST_ONLY)),
         "SKIP_DEFAULT_XML_FILE": "1",
     }

@@ -13,10 +13,10 @@ from select import select
 
 import rclpy
 from rclpy.node import Node
-from rclpy.signals import SignalHandlerOptions
 
 from falcs_ros.base.errors import InputError
 from falcs_ros.nodes.settings import WHEELS, LinkSettings
+from falcs_ros.nodes.transport import joining
 from falcs_ros.nodes.wheels import Wheels
 
 _CONNECTED = b"\0"  # No log line of the middleware holds this.
@@ -93,12 +93,12 @@ def _stand_by(node: Node) -> None:
 def main() -> None:
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, signal.SIG_IGN)
-    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
-    node = Node(
-        "guard_last_resort",
-        automatically_declare_parameters_from_overrides=True,
-        start_parameter_services=False,  # It never spins, so they would not answer.
-    )
+    with joining():
+        node = Node(
+            "guard_last_resort",
+            automatically_declare_parameters_from_overrides=True,
+            start_parameter_services=False,  # It never spins, so they would not answer.
+        )
     _stand_by(node)
     node.destroy_node()
     rclpy.shutdown()

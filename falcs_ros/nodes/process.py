@@ -16,17 +16,18 @@ from rclpy.event_handler import PublisherEventCallbacks
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.qos import QoSProfile
-from rclpy.signals import SignalHandlerOptions
 
 from falcs_ros.base.errors import InputError, unknown
 from falcs_ros.base.files import plain_key
 from falcs_ros.base.settings import declarations, parse
 from falcs_ros.nodes.graph import PARENT_VARIABLE, STOP_SIGNALS
+from falcs_ros.nodes.transport import joining
 
 
 class FalcsNode(Node):
     def __init__(self, name: str) -> None:
-        super().__init__(name, automatically_declare_parameters_from_overrides=True)
+        with joining():
+            super().__init__(name, automatically_declare_parameters_from_overrides=True)
         self.finished = False
 
     def read_settings(self, *kinds: type) -> list[Any]:
@@ -64,20 +65,16 @@ class FalcsNode(Node):
 
 
 def run(node_type: Callable[[], FalcsNode]) -> None:
-    # rclpy's own handlers would shut the context down before a last command could be sent.
     signals: list[int] = []
     for number in STOP_SIGNALS:
         signal.signal(number, lambda number, _: signals.append(number))
-    # Over shared memory, a killed node can block all that publish to it for a second, the base too.
-    os.environ.setdefault("FASTDDS_BUILTIN_TRANSPORTS", "UDPv4")
-    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     try:
         _spin(node_type(), signals)
     except InputError as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)
     finally:
-        rclpy.shutdown()
+        rclpy.try_shutdown()
 
 
 def _spin(node: FalcsNode, signals: list[int]) -> None:
