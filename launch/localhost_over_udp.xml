@@ -5,6 +5,8 @@
     <transport_descriptor>
       <transport_id>udp</transport_id>
       <type>UDPv4</type>
+      <!-- A datagram that is dropped is sent again only seconds later. -->
+      <receiveBufferSize>4194304</receiveBufferSize>
       <maxInitialPeersRange>32</maxInitialPeersRange>
     </transport_descriptor>
   </transport_descriptors>
@@ -15,6 +17,13 @@
         <transport_id>udp</transport_id>
       </userTransports>
       <builtin>
+        <!-- A node that is starting can miss our answer, and would wait 3 s for the next. -->
+        <discovery_config>
+          <initialAnnouncements>
+            <count>40</count>
+            <period><sec>0</sec><nanosec>200000000</nanosec></period>
+          </initialAnnouncements>
+        </discovery_config>
         <!-- Any entry here turns multicast off. -->
         <metatrafficUnicastLocatorList>
           <locator/>

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from falcs_ros.fuzzy.schema import Array
 from falcs_ros.nodes.localiser import Localiser
 from falcs_ros.robot.perception import goal_polar
-from falcs_ros.robot.places.keeping import keep, kept, recall
+from falcs_ros.robot.places.keeping import keep, recall
 from falcs_ros.robot.places.memory import PlaceMemory
 from falcs_ros.robot.places.navigator import Navigator, Point, emboldened
 
@@ -32,7 +32,8 @@ class Guide:
         self._errand: int | None = None
         self._jumps = 0
         self.aim: Point = (math.nan, math.nan)
-        kept(node.keeper.agent)  # Find out now if it is damaged.
+        # Now, as a large one takes longer than a command may wait, and it may be damaged.
+        self._likeliest = self._recall(node.settings.map_frame)
         node.keeper.store_places = self._store
         node.senses.goal_may_drift = True
 
@@ -72,7 +73,8 @@ class Guide:
         if frame not in self._memories:
             log, memory = self._node.get_logger(), PlaceMemory(self._robot)
             if frame and self._building:
-                memory = recall(self._node.keeper.agent, self._robot, self._building, frame)
+                expected = frame == self._node.settings.map_frame
+                memory = self._likeliest if expected else self._recall(frame)
                 self._kept_steps[frame] = memory.steps
                 log.info(f"Places of '{self._building}' in '{frame}': {memory.steps} steps known")
             else:
@@ -80,6 +82,9 @@ class Guide:
                 log.warning(f"Places are neither recalled nor saved {why}", once=True)
             self._memories[frame] = memory
         return self._memories[frame]
+
+    def _recall(self, frame: str) -> PlaceMemory:
+        return recall(self._node.keeper.agent, self._robot, self._building, frame)
 
     def _store(self) -> int:
         """Put what may be saved in the agent. Returns the steps that it holds."""

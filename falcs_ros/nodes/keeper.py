@@ -62,7 +62,7 @@ class ModelKeeper:
         if not settings.lockstep:
             # It inherits the mask, so a Ctrl-C cannot break its start.
             mask = signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
-            self._worker.submit(os.getpid).result()  # Start it before the robot moves.
+            self._worker.submit(os.getpid)  # It starts up while the nodes find each other.
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
             self.agent.executor = self._worker
         node.every(settings.autosave, self._autosave)

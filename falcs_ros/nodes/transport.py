@@ -65,11 +65,11 @@ def _localhost_profile() -> "ElementTree.ElementTree[ElementTree.Element] | None
         return None
     ElementTree.register_namespace("", "http://www.eprosima.com")
     profile = ElementTree.parse(ours)
-    (builtin,), (peers,) = (
-        profile.findall(f".//{{*}}{n}") for n in ("builtin", "initialPeersList")
+    (discovery,), (peers,) = (
+        profile.findall(f".//{{*}}{n}") for n in ("discovery_config", "initialPeersList")
     )
     if given:
-        builtin.extend(ElementTree.parse(THIS_HOST_ONLY).findall(".//{*}builtin/*"))
+        discovery.extend(ElementTree.parse(THIS_HOST_ONLY).findall(".//{*}discovery_config/*"))
     for name in filter(None, [] if alone else os.getenv("ROS_STATIC_PEERS", "").split(";")):
         try:
             address = f"<address>{socket.gethostbyname(name)}</address>"
