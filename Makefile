@@ -27,10 +27,8 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check $(PI
 demo: setup
 	$(BIN)/falcs demo $(ARGS)
 
-# Tests of real DDS get a second try, which is reported: discovery can stall, and Kilted's wheels
-# have crashed while destroying a node. Every other test is deterministic.
 test: setup-test
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadgroup --timeout 600 --reruns 1 $(ARGS)
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadgroup --timeout 600 $(ARGS)
 
 lint: setup-dev
 	$(BIN)/ruff check

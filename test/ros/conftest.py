@@ -20,6 +20,7 @@ def ros(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         environment = confined(os.environ) | {
             "ROS_PYTHON_CHECK_FIELDS": "1",
+            "PYTHONWARNINGS": "always:failed to send response",
             "ROS_HOME": str(tmp_path_factory.mktemp("ros")),
             "ROS_DOMAIN_ID": str(1 + os.getpid() % 100),
             "OMP_NUM_THREADS": "1",
@@ -109,9 +110,17 @@ class Lab:
         kind = Trigger if data is None else SetBool
         client = self.node.create_client(kind, name)
         self.until(client.service_is_ready)
-        future = client.call_async(Trigger.Request() if data is None else kind.Request(data=data))
-        self.until(future.done)
-        return future.result()
+        request = Trigger.Request() if data is None else kind.Request(data=data)
+        return self.answer(lambda: client.call_async(request))
+
+    def answer(self, ask):
+        """rmw_fastrtps drops a reply if the server has not found a new client within 0.1 s."""
+        drops, future = self._dropped_replies(), ask()
+        self.until(lambda: future.done() or self._dropped_replies() > drops)
+        return future.result() if future.done() else self.answer(ask)
+
+    def _dropped_replies(self):
+        return sum(process.log().count("failed to send response") for process in self.processes)
 
     def close(self):
         for process in self.processes:

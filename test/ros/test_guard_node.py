@@ -225,9 +225,8 @@ def test_falcs_sim_sends_zero_when_its_guard_is_killed(lab):
     commands = lab.listen(Twist, "cmd_vel")
     run = lab.sim("--real-time", "--steps", 10**6, "--out", lab.folder / "run")
     # This listener is not the base, so the guard does not wait for it to find the last resort.
-    lab.until(lambda: commands)
-    lab.wait(4)
-    lab.until(lambda: commands[-1].linear.x > 0)
+    lab.until(lambda: lab.node.count_publishers(f"/{lab.namespace}/cmd_vel") == 2)
+    lab.until(lambda: commands and commands[-1].linear.x > 0)
     children = Path(f"/proc/{run.pid}/task/{run.pid}/children").read_text().split()
     (guard,) = (
         pid for pid in children if "nodes.guard" in Path(f"/proc/{pid}/cmdline").read_text()

@@ -1,5 +1,6 @@
 import json
 import math
+from importlib.util import find_spec
 
 import pytest
 
@@ -31,6 +32,20 @@ def listen_to_status(lab):
 def repeat(lab, topic, message):
     publisher = lab.node.create_publisher(type(message), topic, 1)
     return lab.node.create_timer(0.1, lambda: publisher.publish(message))
+
+
+def explored(lab, model):
+    """The places in the model, once a learner has been localised, looked about and ended."""
+    from sensor_msgs.msg import JointState
+
+    given = {"sensor": "scan", "task": "goal", "building": "lab", "explore": 10**6}
+    learner = lab.start("learner", model=model, autostart=True, **given)
+    lab.until(lambda: "Places of 'lab' in 'map'" in learner.log())
+    steps = lab.listen(JointState, "falcs/step")
+    lab.until(lambda: len(steps) > 4)
+    learner.terminate()
+    lab.finish(learner)
+    return kept(load_model(model))["lab", "map"]
 
 
 def test_our_simulator_names_the_building_and_exploring_needs_place_memory():
@@ -98,3 +113,33 @@ def test_a_step_has_one_goal_and_only_the_real_one_is_reached(lab, base):
         assert 1 < step["goal_distance"] < 9 and math.isfinite(step["goal_bearing"])
     goal.pose.position.x = 0.1
     lab.until(lambda: status()["state"] == "reached")
+
+
+def test_places_localised_on_amcl_pose_are_recalled_after_a_restart(lab, base):
+    from geometry_msgs.msg import PoseWithCovarianceStamped
+
+    model, fix = lab.folder / "model.json", PoseWithCovarianceStamped()
+    fix.header.frame_id, fix.pose.pose.position.x = "map", 20.0
+    repeat(lab, "amcl_pose", fix)
+    first = explored(lab, model)
+    fix.pose.pose.position.x = 40.0  # Where the first run has seen nothing.
+    second = explored(lab, model)
+    assert second.steps > first.steps
+    assert {round(each.real / 20) for each in first.passages()[0]} == {1}
+    assert {round(each.real / 20) for each in second.passages()[0]} == {1, 2}
+
+
+@pytest.mark.skipif(not find_spec("tf2_msgs"), reason="tf2_msgs is not installed")
+def test_places_lie_where_tf_puts_the_robot(lab, base):
+    from geometry_msgs.msg import TransformStamped
+    from tf2_msgs.msg import TFMessage
+
+    # Odometry's origin is at (20, 5) of the map, facing along the map's y.
+    link = TransformStamped(child_frame_id="odom")
+    link.header.frame_id = "map"
+    link.transform.translation.x, link.transform.translation.y = 20.0, 5.0
+    link.transform.rotation.z = link.transform.rotation.w = math.sqrt(0.5)
+    repeat(lab, "/tf", TFMessage(transforms=[link]))
+    base.odometry.pose.pose.position.x = 10.0
+    centre = explored(lab, lab.folder / "model.json").passages()[0].mean()
+    assert abs(centre.real - 20) < 0.4 and 15.4 < centre.imag < 17  # It sees only ahead.

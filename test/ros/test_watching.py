@@ -71,9 +71,7 @@ def set_parameter(lab, name, value):
 
     client = AsyncParameterClient(lab.node, "learner_node")
     lab.until(client.services_are_ready)
-    future = client.set_parameters([Parameter(name, value=value)])
-    lab.until(future.done)
-    return future.result().results[0]
+    return lab.answer(lambda: client.set_parameters([Parameter(name, value=value)])).results[0]
 
 
 def test_the_viewers_follow_the_namespace(tmp_path):
