@@ -59,7 +59,8 @@ def _localhost_profile() -> "ElementTree.ElementTree[ElementTree.Element] | None
         # Were the two merged and Fast DDS to refuse a line, it would drop both and multicast.
         print(
             f"Warning: with the Fast DDS profile {min(own)}, LOCALHOST keeps shared memory, which "
-            f"can delay a stop by seconds. Add to it what {ours} holds.",
+            f"can delay a stop by seconds. Add to it what {ours} holds, and then set "
+            f"{RANGE_VARIABLE}=SYSTEM_DEFAULT.",
             file=sys.stderr,
         )
         return None

@@ -102,3 +102,14 @@ if len(socket.if_nameindex()) == 1:  # Only under .ci/on-loopback, where multica
     def test_subnet_still_multicasts_and_has_no_shared_memory(lab):
         node = reward_node(lab, **{RANGE_VARIABLE: "SUBNET", "ROS_STATIC_PEERS": "127.0.0.1"})
         assert hears_multicast(node.pid) and not shares_memory(node.pid)
+
+    def test_jazzys_localhost_only_is_kept_without_shared_memory(lab):
+        given = {RANGE_VARIABLE: "SUBNET", "ROS_LOCALHOST_ONLY": "1", "ROS_DISTRO": "jazzy"}
+        node = reward_node(lab, **given)
+        assert not hears_multicast(node.pid) and not shares_memory(node.pid)
+
+
+def test_a_static_peer_that_is_no_name_is_refused(lab):
+    node = lab.python("-m", "falcs_ros.nodes.reward", ROS_STATIC_PEERS="a..b")
+    lab.finish(node, status=2)
+    assert "ROS_STATIC_PEERS: 'a..b'" in node.log()
