@@ -68,7 +68,6 @@ setup(
             ROSBAGS,
             "hypothesis",
             "pytest",
-            "pytest-rerunfailures",
             "pytest-timeout",
             "pytest-xdist",
             "setuptools>=70.1",
