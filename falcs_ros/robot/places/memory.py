@@ -23,6 +23,7 @@ UNSEEN_QUALITY = 0.4
 CLOSED_QUALITY = 0.0002
 _LEAST_TRUST = 0.03
 _GROWTH = 8
+_TILE = 16
 _ROOMY = 6.0
 # Quality by clearance in cells, of which the robot's radius is 2.2.
 _CLEARANCES, _QUALITIES = (1.5, 2.2, 3.0, 4.0, 5.5), (CLOSED_QUALITY, 0.04, 0.3, 0.75, 1.0)
@@ -116,8 +117,12 @@ class PlaceMemory:
         self.solid[doors] = np.maximum(self.solid[doors] - _FADING, 0)
         doubted = self.trust < 1
         self.trust[doubted] = np.minimum(self.trust[doubted] * 1.25, 1)
-        if doors.any() or doubted.any():
-            self._judge_all()
+        # Tile by tile: judging a large map afresh takes longer than a command may wait.
+        changed = np.concatenate([np.argwhere(doubted), np.argwhere(doors) // _N])
+        for row, column in np.unique(changed // _TILE, axis=0) * _TILE + _TILE // 2:
+            self.refresh()
+            self._touch(row, column, _TILE // 2 + 2)
+        self.refresh()
 
     def _touch(self, row: int, column: int, reach: int) -> None:
         box = [row - reach, column - reach, row + reach + 1, column + reach + 1]
