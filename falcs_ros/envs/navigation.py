@@ -55,7 +55,8 @@ class NavigationEnv(gym.Env[Array, Array]):
     ) -> tuple[Array, dict[str, Any]]:
         super().reset(seed=seed)
         options = self._checked(options) if options else {}
-        self.simulator.reseed(self.np_random)
+        if self.simulator.rng is not self.np_random:
+            self.simulator.reseed(self.np_random)
         start = options["start"] if "start" in options else self.floor.start(self.np_random)
         self.simulator.place(self.odometry if start is None else start)
         self._steps = 0

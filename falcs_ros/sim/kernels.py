@@ -2,8 +2,8 @@
 
 The grid is two arrays, because every argument of a compiled call costs time. Row 0 of `walls` is
 the grid's left, bottom, cell side and number of columns. Its other rows are segments (x, y, dx,
-dy), and those of cell `c` are `walls[first[c]:first[c + 1]]`. After the last cell's, every
-segment is listed once more.
+dy) with the floor on their right, and those of cell `c` are `walls[first[c]:first[c + 1]]`. After
+the last cell's, every segment is listed once more.
 """
 
 import math
@@ -133,10 +133,10 @@ def sense(
     sensors, fan = rays.shape[:2]
     table = np.empty((5, sensors * fan))
     xs, ys, dxs, dys, echoes = table[0], table[1], table[2], table[3], table[4]
-    horizon = 0.0
+    horizon = offset = 0.0
     for sensor in range(sensors):
         ahead, left, reach = rays[sensor, 0, 0], rays[sensor, 0, 1], rays[sensor, 0, 5]
-        horizon = max(horizon, reach + abs(ahead) + abs(left))
+        horizon, offset = max(horizon, reach), max(offset, math.sqrt(ahead**2 + left**2))
         x, y = pose[0] + cos * ahead - sin * left, pose[1] + sin * ahead + cos * left
         for ray in range(fan):
             dx, dy, at = rays[sensor, ray, 2], rays[sensor, ray, 3], np.uint64(sensor * fan + ray)
@@ -146,8 +146,12 @@ def sense(
     few = len(walls) - first[-1] <= _FEW_SEGMENTS
     if few:
         for wall in range(np.uint64(first[-1]), np.uint64(len(walls))):
-            if _gap_squared(walls, wall, pose[0], pose[1]) <= horizon * horizon:
-                x, y, dx, dy = walls[wall, 0], walls[wall, 1], walls[wall, 2], walls[wall, 3]
+            x, y, dx, dy = walls[wall, 0], walls[wall, 1], walls[wall, 2], walls[wall, 3]
+            # A wall that has its back to every sensor is hidden by another.
+            behind = dx * (pose[1] - y) - dy * (pose[0] - x)
+            if behind * abs(behind) > offset**2 * (dx * dx + dy * dy):
+                continue
+            if _gap_squared(walls, wall, pose[0], pose[1]) <= (horizon + offset) ** 2:
                 for i in range(len(echoes)):  # With no branch, so it compiles to SIMD.
                     echoes[i] = _hit(x - xs[i], y - ys[i], dx, dy, dxs[i], dys[i], echoes[i])
 

@@ -61,7 +61,8 @@ class World:
 
 
 def _segments(floor: shapely.Geometry) -> Array:
-    rings = shapely.get_rings(shapely.get_parts(floor))
+    """Each with the floor on its right, as in shapely's normal form."""
+    rings = shapely.get_rings(shapely.get_parts(shapely.normalize(floor)))
     points, ring = shapely.get_coordinates(rings, return_index=True)
     segments = np.hstack([points[:-1], np.diff(points, axis=0)])[ring[:-1] == ring[1:]]
     return np.asarray(segments[np.abs(segments[:, 2:]).sum(axis=1) > 1e-12])
