@@ -33,6 +33,27 @@ def test_it_learns_to_reach_goals_with_few_short_rules():
     assert agent.agent.known.mirroring and str(agent.rules[0]).startswith("IF ")
 
 
+def test_a_few_crashes_are_enough_if_it_may_dread_them():
+    def success(**settings):
+        agents = (FALCS(make(world=f"random:{n}"), seed=n, **settings) for n in range(10))
+        return np.mean([scored(agent.learn(300), each=5)["success"] for agent in agents])
+
+    assert success() >= max(0.8, success(dread=0) + 0.05)
+
+
+def test_it_swings_a_pendulum_up():
+    def mean_return(seed):
+        agent = FALCS(gym.make("Pendulum-v1"), seed=seed).learn(5000)
+        envs, total = gym.make_vec("Pendulum-v1", 10), 0
+        observations, _ = envs.reset(seed=0)
+        for _ in range(200):
+            observations, rewards, *_ = envs.step(agent.predict(observations)[0])
+            total += rewards.mean()
+        return total
+
+    assert max(map(mean_return, range(3))) > -250  # Hanging costs about 1,200.
+
+
 @pytest.mark.parametrize("faults", [{"swapped_motors": True}, {"ring_turn": 2}])
 def test_it_learns_a_miswired_robot_and_drops_a_false_symmetry(faults):
     agent = FALCS(make(faults=faults)).learn(5000)
@@ -42,7 +63,7 @@ def test_it_learns_a_miswired_robot_and_drops_a_false_symmetry(faults):
 
 def test_it_learns_to_roam():
     result = scored(FALCS(make("Avoid")).learn(10_000), "Avoid", each=2)
-    assert result["collisions_per_km"] < 8 and result["speed"] > 0.25 and result["coverage"] > 0.45
+    assert result["collisions_per_km"] < 4 and result["speed"] > 0.3 and result["coverage"] > 0.6
 
 
 class Dial(gym.Env):

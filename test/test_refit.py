@@ -6,7 +6,9 @@ import pytest
 from falcs_ros.fuzzy.conditions import Sample, Term
 from falcs_ros.fuzzy.credit import tamed
 from falcs_ros.fuzzy.discovery import Discovery
-from falcs_ros.fuzzy.memory import Memory
+from falcs_ros.fuzzy.dread import dreaded
+from falcs_ros.fuzzy.memory import Batch, Memory
+from falcs_ros.fuzzy.penalty import penalties
 from falcs_ros.fuzzy.profiles import new_agent
 from falcs_ros.fuzzy.regression import Design, Ridge, action_basis
 from falcs_ros.fuzzy.schema import Input, Output, Schema
@@ -85,3 +87,43 @@ def test_a_full_memory_favours_recent_steps_and_endings():
         memory.add(Transition(np.zeros(3), np.zeros(1), 0, np.zeros(3), step % 20 == 0), step, rng)
     batch = memory.batch()
     assert len(memory) == 500 and np.median(batch.step) > 4500 and batch.terminal.mean() > 0.1
+
+
+RING = Schema(
+    (*(Input(name, unit="m") for name in "abc"), Input("heat"), Input("angle", wraps=True)),
+    choices=("stay", "go"),
+)
+
+
+def ending_where(ends):
+    seen = np.random.default_rng(0).random((2000, 5))
+    return Batch.blank(RING, 2000)._replace(next_perception=seen), ends(seen)
+
+
+@pytest.mark.parametrize(
+    ("ends", "inputs", "end"),
+    [(lambda x: x[:, 0] < 0.005, [0, 1, 2], 0), (lambda x: x[:, 3] > 0.995, [3], 1)],
+)
+def test_dread_is_of_what_bad_endings_share_and_spreads_to_alike_inputs(ends, inputs, end):
+    dread = dreaded(*ending_where(ends), RING)
+    assert (dread.inputs, dread.end) == (inputs, end)
+    safe, close = np.full((2, 5), 0.5)
+    close[inputs[-1]] = end
+    assert dread.cost(safe, close) == pytest.approx(1, abs=0.01)
+    assert dread.cost(close, safe) < 0 < dread.cost(close, close) < 0.5
+
+
+@pytest.mark.parametrize(
+    "ends", [lambda x: x[:, 0] > 1, lambda x: np.arange(2000) % 50 == 0, lambda x: x[:, 4] < 0.01]
+)
+def test_nothing_is_dreaded_without_bad_endings_near_the_end_of_a_range(ends):
+    assert dreaded(*ending_where(ends), RING) is None
+
+
+def test_a_sensor_informs_only_the_siblings_that_hold_with_it():
+    seen = np.random.default_rng(0).random((2000, 5))
+    seen[:, 1] = seen[:, 3] = seen[:, 0]
+    conditions = [(Term(index, 0, 0.2, 2),) for index in range(4)]
+    degrees = Sample(seen, RING).degrees(conditions)
+    covariance = np.linalg.inv(penalties(conditions, degrees, RING, 0))
+    assert covariance[0] / covariance[0, 0] == pytest.approx([1, 0.82, 0, 0], abs=0.01)

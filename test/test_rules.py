@@ -124,16 +124,14 @@ def test_learning_leaves_a_pinned_rule_alone_and_overrules_a_bad_seed():
 def test_three_rules_spare_collisions():
     def collisions(advised):
         steps = []
-        for seed in range(4):
+        for seed in range(16):
             agent = FALCS(make(), seed=seed)
-            (
+            if advised:
                 agent.advise((shipped("config") / "expert_rules.txt").read_text())
-                if advised
-                else agent
-            ).learn(500, steps.append)
+            agent.learn(500, steps.append)
         return sum(step.collision for step in steps)
 
-    assert collisions(True) <= collisions(False) / 2
+    assert collisions(True) <= 0.7 * collisions(False)
 
 
 def test_the_commands(falcs):

@@ -1,11 +1,15 @@
 """Fuzzy conditions: bell-shaped terms on a few inputs, and don't-care on the rest."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from falcs_ros.fuzzy.schema import Array, Schema
+
+# As many as stay in the processor's cache.
+_CACHED_VALUES = 16_000
 
 
 class Term(NamedTuple):
@@ -71,19 +75,24 @@ class Sample:
         self._wraps = schema.wrapping
         self._known: dict[Term, Array] = {}
 
-    def _membership(self, term: Term) -> Array:
-        if term not in self._known:
-            offset = self._columns[term.input] - term.centre
-            if self._wraps[term.input]:
-                offset -= np.rint(offset)
-            # The floor keeps products clear of subnormal numbers, which are very slow.
-            self._known[term] = np.maximum(bell(offset, term.width, term.sharpness), 1e-6)
-        return self._known[term]
+    def _work_out(self, terms: list[Term]) -> None:
+        inputs = [term.input for term in terms]
+        _, centre, width, sharpness = np.array(terms, np.float32).T[..., None]
+        offsets, wraps = self._columns[inputs] - centre, self._wraps[inputs]
+        offsets[wraps] -= np.rint(offsets[wraps])
+        # The floor keeps products clear of subnormal numbers, which are very slow.
+        memberships = np.maximum(bell(offsets, width, sharpness), 1e-6)
+        self._known.update(zip(terms, memberships, strict=True))
 
     def degrees(self, conditions: Sequence[Condition]) -> Array:
         """Indexed [condition, perception]."""
-        degrees = np.ones((len(conditions), self._columns.shape[1]), np.float32)
+        size = self._columns.shape[1]
+        fresh = [term for term in dict.fromkeys(chain(*conditions)) if term not in self._known]
+        at_once = _CACHED_VALUES // (size + 1) + 1
+        for start in range(0, len(fresh), at_once):
+            self._work_out(fresh[start : start + at_once])
+        degrees = np.ones((len(conditions), size), np.float32)
         for row, condition in zip(degrees, conditions, strict=True):
             for term in condition:
-                row *= self._membership(term)
+                row *= self._known[term]
         return degrees

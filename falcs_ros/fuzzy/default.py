@@ -26,11 +26,11 @@ from falcs_ros.fuzzy.transition import Refusal, Transition
 
 # While the memory is small, each step changes much and a refit costs little.
 _INTERVALS = ((500, 50), (1000, 100), (2500, 250), (5000, 500), (10_000, 1000))
-_COVERING_REFITS = (0, 3, 9)
+_COVERING_REFITS = (0, 9)
 _CURIOUS_STEPS = 50
 _SAMPLE = 2000
 _NOVICE_STEPS = 1500
-_HOLD, _PATIENT_HOLD = 2, 10
+_HOLD, _FORESEEN_HOLD, _PATIENT_HOLD = 2, 6, 10
 
 
 class DefaultAgent(Agent):
@@ -144,14 +144,19 @@ class DefaultAgent(Agent):
             if exploring:
                 # What is anticipated least well is most worth a try.
                 self._held_granule = exploratory(allowed, self.rng, 1 - quality)
-                longest = self.settings.hold or (_PATIENT_HOLD if self.known.sparse else _HOLD)
-                self._held_steps = int(self.rng.integers(longest)) + 1
+                self._held_steps = int(self.rng.integers(self.settings.hold or self._hold())) + 1
             else:
                 votes, power = policy.votes(perception)[allowed], self.settings.roulette_power
                 (place,) = roulette(np.ones(1), quality[allowed], votes, power, self.rng)
                 self._held_granule, self._held_steps = int(np.flatnonzero(allowed)[place]), 1
         self._held_steps -= 1
         return np.array(self.schema.granules[self._held_granule])
+
+    def _hold(self) -> int:
+        """Where single steps hold no news, only longer ventures find any."""
+        if self.known.sparse:
+            return _PATIENT_HOLD
+        return _FORESEEN_HOLD if self.known.foreseen and self.schema.outputs else _HOLD
 
     def _exploration(self) -> float:
         method = self.settings.selection
@@ -173,27 +178,22 @@ class DefaultAgent(Agent):
         if self._pending is not None and self._pending.done():
             finished, self._pending = self._pending, None
             self._conclude(*finished.result())
-        if self._pending is None and (self._due() or self.steps % WINDOW == 0):
-            self._refit()
+        due = self.steps % self._interval() == 0
+        if self._pending is None and (due or self.steps % WINDOW == 0):
+            self._refit(due)
 
-    def _due(self) -> bool:
-        intervals = [interval for size, interval in _INTERVALS if len(self.memory) <= size]
-        return bool(self.steps % min([*intervals, self.settings.refit_interval]) == 0)
+    def _interval(self) -> int:
+        remembered, longest = len(self.memory), self.settings.refit_interval
+        return min(
+            next((each for size, each in _INTERVALS if remembered <= size), longest), longest
+        )
 
     def _seed(self) -> int:
         return int(self.rng.integers(2**62))
 
-    def _refit(self) -> None:
+    def _refit(self, due: bool) -> None:
         cover = self._refits in _COVERING_REFITS
-        job = (
-            self.known,
-            self.memory.batch(),
-            self.schema,
-            self.settings,
-            self._seed(),
-            cover,
-            self._due(),
-        )
+        job = self.known, self.memory.batch(), self.schema, self.settings, self._seed(), cover, due
         self._refits += 1
         if self.executor is None:
             self._conclude(*review(*job))

@@ -10,6 +10,8 @@ from falcs_ros.fuzzy.conditions import Condition
 from falcs_ros.fuzzy.population import Population
 from falcs_ros.fuzzy.schema import Array, Schema
 
+_WELL_FORESEEN = 0.2
+
 
 @dataclass(frozen=True)
 class Knowledge:
@@ -31,6 +33,11 @@ class Knowledge:
     def blank(cls, schema: Schema) -> "Knowledge":
         population = Population.of_tables(((),), schema)
         return cls(population, population.table("payoff"))
+
+    @property
+    def foreseen(self) -> bool:
+        """Whether the task is anticipated so well that little of what happens is luck."""
+        return self.unforeseen < _WELL_FORESEEN
 
     def prior_of(self, conditions: Sequence[Condition]) -> Array:
         rows = dict(zip(self.population.conditions, self.prior, strict=True))

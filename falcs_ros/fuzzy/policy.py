@@ -92,12 +92,12 @@ class Policy:
         return centre_of_gravity(self.weights(votes, winner, allowed), self._schema.granules)
 
     def ballot(self, perception: Array, allowed: Array, desired: Array, pinned: Array) -> Ballot:
-        degrees, votes = self.matcher.degrees(perception), self.votes(perception) + pinned
+        degrees = self.matcher.degrees(perception)
+        payoffs = degrees @ self.payoff
+        others = self.leanings(perception, degrees, payoffs) | {"pinned rules": pinned}
+        votes = np.asarray(sum(others.values(), payoffs))
         chosen = self.winner(perception, votes, allowed, desired)
         winner, weights = int(chosen), self.weights(votes, chosen, allowed)
-        others = self.leanings(perception, degrees, degrees @ self.payoff) | {
-            "pinned rules": pinned
-        }
         rivals = [int(each) for each in np.argsort(-votes) if allowed[each] and each != winner]
         leads = degrees * (self.payoff[:, winner] - self.payoff.mean(axis=1))
         order = np.argsort(-leads, kind="stable")

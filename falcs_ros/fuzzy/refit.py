@@ -14,6 +14,7 @@ from falcs_ros.fuzzy.discovery import Discovery
 from falcs_ros.fuzzy.effects import appraise, fit_effects
 from falcs_ros.fuzzy.knowledge import Knowledge
 from falcs_ros.fuzzy.memory import Batch
+from falcs_ros.fuzzy.penalty import penalties
 from falcs_ros.fuzzy.policy import Policy
 from falcs_ros.fuzzy.population import Population
 from falcs_ros.fuzzy.regression import Ridge, one_thread
@@ -26,7 +27,8 @@ from falcs_ros.fuzzy.variation import covering, random_conditions
 # Bounds the normal equations, which have a row for each condition and basis function.
 _MOST_COEFFICIENTS = 3000
 _COVERED_SHARE = 0.65
-_DOUBT = 30.0
+# Before this many steps, what discovery finds is mostly luck.
+_DISCOVERY_AGE = 400
 _SHRINKAGE = 4
 _REFITS_TO_RELEARN = 10
 # The rules feel unsafe below the first of these quantiles of payoff, and at ease above the second.
@@ -76,15 +78,14 @@ def refit(
     mirroring = settings.mirroring and looks_symmetric(batch, schema)
     if mirroring:
         batch = batch.joined(batch.mirrored(schema))
-    # The better the world is anticipated, the less of what happens is luck, and the more it is trusted.
-    settings = replace(settings, ridge=settings.ridge * min(max(2.5 * known.unforeseen, 0.02), 1))
+    settings = _trusting(settings, known)
     replay = Replay(batch, schema, settings)
     old = known.population
     targets = replay.credit.targets(old.table("payoff"), replay.after.degrees(old.conditions))
     numerosity = _next_conditions(known, replay, targets, schema, settings, rng, cover, mirroring)
     conditions = tuple(numerosity)
-    doubts = 1 if replay.credit.seasoned else _doubts(conditions, known)
-    ridge = Ridge(replay.design, replay.before.degrees(conditions), settings.ridge * doubts)
+    luck = 0 if replay.credit.seasoned else known.unforeseen
+    ridge = _ridge(conditions, replay, schema, settings.ridge, luck)
     effect = fit_effects(ridge, conditions, replay.changes)
     quality, experience, unforeseen = appraise(ridge, effect, replay.changes)
     # Made as smooth as a fit, or no evidence could ever cancel it.
@@ -114,9 +115,20 @@ def refit(
     )
 
 
-def _doubts(conditions: Sequence[Condition], known: Knowledge) -> Array:
-    """Where much is luck, a condition that names several inputs is the likeliest to have fitted it."""
-    return np.where([len(each) > 1 for each in conditions], 1 + _DOUBT * known.unforeseen**2, 1)
+def _trusting(settings: DefaultSettings, known: Knowledge) -> DefaultSettings:
+    """The better the world is anticipated, the less of what happens is luck, and the more it is trusted."""
+    settings = replace(settings, ridge=settings.ridge * min(max(2.5 * known.unforeseen, 0.02), 1))
+    if not known.foreseen:
+        return settings
+    # Little is left to find out about effects, and credit can be carried further.
+    return replace(settings, effect_weight=settings.effect_weight / 10, sweeps=2 * settings.sweeps)
+
+
+def _ridge(
+    conditions: Sequence[Condition], replay: Replay, schema: Schema, strength: float, luck: float
+) -> Ridge:
+    degrees = replay.before.degrees(conditions)
+    return Ridge(replay.design, degrees, strength * penalties(conditions, degrees, schema, luck))
 
 
 def _next_conditions(
@@ -137,13 +149,19 @@ def _next_conditions(
         drawn = random_conditions(capacity - 1, schema, settings.max_terms, rng)
         return numerosity if len(numerosity) > 1 else numerosity | dict.fromkeys(drawn, 1.0)
     conditions = list(old.conditions)
-    if cover:
+    young = len(perceptions) <= _DISCOVERY_AGE * (1 + mirroring)
+    if cover or young:
         offered = covering(perceptions, schema)[: int(_COVERED_SHARE * capacity)]
-        conditions += _uncovered(offered, conditions)
-    ridge = Ridge(replay.design, replay.before.degrees(conditions), settings.ridge)
+        given = [each for each, row in zip(conditions, known.prior, strict=True) if row.any()]
+        afresh = dict.fromkeys([(), *given, *offered], 1.0)
+        if young and len(afresh) <= capacity:
+            return afresh
+        conditions += _uncovered(offered, conditions) if cover else []
+    ridge = _ridge(conditions, replay, schema, settings.ridge, 0)
     outcomes = np.column_stack([targets, replay.changes])
+    seasoned = replay.credit.seasoned or known.foreseen
     discovery = Discovery(
-        conditions, ridge, outcomes, known.prior_of(conditions), settings, replay.credit.seasoned
+        conditions, ridge, outcomes, known.prior_of(conditions), settings, seasoned
     )
     candidates = discovery.candidates(perceptions, schema, rng)
     recruits = discovery.recruits(candidates, replay.before, schema if mirroring else None)

@@ -16,15 +16,17 @@ from threadpoolctl import ThreadpoolController
 
 from falcs_ros.fuzzy.schema import Array, Schema
 
+_SHARED, _LINEAR, _JOINT, _SQUARE = 2.0, 0.4, 0.13, 0.15
+
 
 def action_basis(schema: Schema, smoothing: bool = True) -> Array:
     """Indexed [granule, function]. A function's size says how readily it is used."""
     granules = schema.granules
-    shared = np.full(len(granules), 2.0)
+    shared = np.full(len(granules), _SHARED)
     if schema.choices or (not smoothing and len(granules) <= 64):
         return np.column_stack([shared, 0.7 * np.eye(len(granules))])
-    products = [0.25 * one * other for one, other in combinations(granules.T, 2)]
-    return np.column_stack([shared, 0.45 * granules, *products, 0.2 * (granules**2 - 0.5)])
+    products = [_JOINT * one * other for one, other in combinations(granules.T, 2)]
+    return np.column_stack([shared, _LINEAR * granules, *products, _SQUARE * (granules**2 - 0.5)])
 
 
 class Design:
@@ -38,11 +40,12 @@ class Design:
 
     def totals(self, degrees: Array, values: Array) -> Array:
         """Indexed [granule, condition, ...]: each classifier's sum of match degree times value."""
-        return np.stack([degrees[:, block] @ values[block] for block in self._blocks])
+        return np.array([degrees[:, block] @ values[block] for block in self._blocks])
 
     def moments(self, degrees: Array, values: Array) -> Array:
         """Indexed [function, condition, ...]: `totals`, gathered by basis function."""
-        return np.tensordot(self.basis.T, self.totals(degrees, values), 1)
+        totals = self.totals(degrees, values)
+        return np.reshape(self.basis.T @ totals.reshape(len(totals), -1), (-1, *totals.shape[1:]))
 
     def votes(self, degrees: Array, table: Array) -> Array:
         """What a table indexed [condition, granule, ...] predicts for each transition."""
@@ -61,7 +64,7 @@ class Design:
 class Ridge:
     """The factored normal equations for one list of conditions, ready for any target.
 
-    `penalty` is one number, or one for each condition.
+    `penalty` is one number, or a matrix over the conditions.
     """
 
     def __init__(self, design: Design, degrees: Array, penalty: Array | float) -> None:
@@ -69,7 +72,11 @@ class Ridge:
         self.degrees = degrees
         gram = design.gram(degrees)
         # The relative part outweighs single-precision rounding, whatever the penalty.
-        gram[np.diag_indices_from(gram)] += np.resize(penalty, len(gram)) + 2e-6 * gram.diagonal()
+        gram[np.diag_indices_from(gram)] *= 1 + 2e-6
+        count = len(degrees)
+        penalty = penalty if np.ndim(penalty) else penalty * np.eye(count)
+        for start in range(0, len(gram), count):
+            gram[start : start + count, start : start + count] += penalty
         self._gram = gram
         self._factor = linalg.cholesky(gram.T, lower=True, check_finite=False)
 
@@ -77,7 +84,7 @@ class Ridge:
         """Indexed [function, condition, ...]."""
         moments = self.design.moments(self.degrees, targets.astype(np.float32, copy=False))
         flat = moments.reshape(-1, *targets.shape[1:])
-        solved = linalg.cho_solve((self._factor, True), flat, check_finite=False)
+        solved, _ = linalg.lapack.dpotrs(self._factor, flat, lower=True)
         return np.asarray(solved).reshape(moments.shape)
 
     def table(self, coefficients: Array) -> Array:
@@ -93,8 +100,11 @@ class Ridge:
         coefficients = np.zeros_like(moments)
         for index, conditions in enumerate(allowed):
             rows = np.flatnonzero(np.tile(conditions, len(moments)))
-            factor = linalg.cho_factor(self._gram[np.ix_(rows, rows)], check_finite=False)
-            solved = linalg.cho_solve(factor, moments[:, conditions, index].ravel())
+            gram, wanted = (
+                self._gram.take(rows[:, None] * len(self._gram) + rows).T,
+                moments[:, conditions, index].ravel(),
+            )
+            _, solved, _ = linalg.lapack.dposv(gram, wanted, lower=True, overwrite_a=True)
             coefficients[:, conditions, index] = solved.reshape(len(moments), -1)
         return self.table(coefficients)
 

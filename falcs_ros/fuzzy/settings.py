@@ -28,32 +28,37 @@ class SelectionSettings:
 class DefaultSettings(SelectionSettings):
     discount: float | None = setting(
         None,
-        "What a reward one step later is worth: 0.95 to 0.99, by the task",
+        "What a reward one step later is worth: 0.92 to 0.97, by the task",
         0,
         0.9999,
     )
-    exploration: float = setting(0.2, "The chance of starting an exploratory action", 0, 1)
+    exploration: float = setting(0.3, "The chance of starting an exploratory action", 0, 1)
     hold: int | None = setting(
-        None, "The longest exploratory action: 2, or 10 if rewards are sparse", 1, 1000, "steps"
+        None, "The longest exploratory action: 2 to 10, by the task", 1, 1000, "steps"
     )
     wariness: float = setting(
         0.35, "The share of later actions assumed to be random, which buys a margin", 0, 1
     )
     reward_limit: float = setting(
-        45.0, "The most that an ending counts, in typical rewards", 1, 1e6
+        50.0, "The most that an ending counts, in typical rewards", 1, 1e6
+    )
+    dread: float = setting(
+        4.0, "The cost of nearing what bad endings have in common, in typical rewards", 0, 1000
     )
     caution: float = setting(
         0.2, "The margin taken off an action of no quality, in typical rewards", 0, 100
     )
     roaming: float = setting(
-        1.0, "The pull of a whim in safe places, where a task has no destination", 0, 100
+        1.6, "The pull of a whim in safe places, where a task has no destination", 0, 100
     )
-    blending: float = setting(0.1, "How far defuzzification leans to the winner's neighbours", 0, 1)
+    blending: float = setting(
+        0.08, "How far defuzzification leans to the winner's neighbours", 0, 1
+    )
     memory: int = setting(20_000, "The most transitions that are remembered", 100, 200_000, "steps")
     refit_interval: int = setting(2000, "The longest wait between refits", 10, 100_000, "steps")
     sweeps: int = setting(8, "The fewest passes of credit over the memory in each refit", 1, 1000)
     ridge: float = setting(
-        3.0, "How hard rules are pulled to zero; less where anticipation is good", 1e-3, 1e6
+        1.8, "How hard rules are pulled to zero; less where anticipation is good", 1e-3, 1e6
     )
     smoothing: bool = setting(True, "Let a try of one granule inform its neighbours")
     mirroring: bool = setting(True, "Learn from each step's mirror image while the data allows it")

@@ -6,6 +6,8 @@ from falcs_ros.fuzzy.conditions import Condition, Term, condition_of
 from falcs_ros.fuzzy.schema import Array, Schema
 
 _LEVELS = (0.02, 0.1, 0.35, 0.7)
+# Pooled inputs have values enough to place terms further out.
+_POOLED_LEVELS = (0.005, 0.02, 0.08, 0.3)
 _RING = 7
 _NARROWEST = 0.004
 
@@ -37,13 +39,15 @@ def covering(perceptions: Array, schema: Schema) -> list[Condition]:
     """
     ladders = []
     for group in schema.alike:
-        least, *levels = np.quantile(perceptions[:, group], (0, *_LEVELS))
+        shares = _POOLED_LEVELS if len(group) > 1 else _LEVELS
+        least, *levels = np.quantile(perceptions[:, group], (0, *shares)).tolist()
+        ladder = [_beyond(0, 0, level, least) for level in levels[::-1]]
         for index in group:
             if schema.inputs[index].wraps:
                 centres = (0.5 + np.arange(_RING) / _RING) % 1
                 ladders.append([_term(index, centre, 1.4 / _RING, 1) for centre in centres])
             else:
-                ladders.append([_beyond(index, 0, level, least) for level in levels[::-1]])
+                ladders.append([Term(index, *term[1:]) for term in ladder])
     rungs = range(max(map(len, ladders)))
     return [(ladder[rung],) for rung in rungs for ladder in ladders if rung < len(ladder)]
 
