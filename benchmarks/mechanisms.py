@@ -3,6 +3,7 @@
 python benchmarks/mechanisms.py [--seeds 5] [departures effects pet latent merging]
 """
 
+from contextlib import nullcontext
 from dataclasses import replace
 from statistics import fmean
 from unittest.mock import patch
@@ -22,7 +23,7 @@ from protocol import (
 
 from falcs_ros import FALCS
 from falcs_ros.envs.pet import PetEnv
-from falcs_ros.fuzzy import credit, refit
+from falcs_ros.fuzzy import credit, penalty, refit
 from falcs_ros.sim.simulator import Faults
 from falcs_ros.training.scoring import episodes, lives, score, score_lives
 
@@ -33,45 +34,56 @@ DEPARTURES = {
     "Replayed credit (a memory of 100 steps)": {"memory": 100, "refit_interval": 100},
     "Smooth payoffs": {"smoothing": False},
     "Mirroring": {"mirroring": False},
-    "Compressed rewards": None,
+    "Dread": {"dread": 0},
+    "Kinship of alike sensors": {},
+    "Compressed rewards": {},
     "Wariness": {"wariness": 0},
     "The margin for low quality": {"caution": 0},
     "Roaming": {"roaming": 0},
 }
+# What no setting switches off.
+PATCHES = {
+    "Kinship of alike sensors": patch.object(penalty, "_KINSHIP", 0),
+    "Compressed rewards": patch.object(credit, "tamed", lambda rewards, *_: rewards),
+}
 
 
 def departure(name, seed):
-    settings = DEPARTURES[name]
-    with patch.object(
-        credit, "tamed", credit.tamed if settings is not None else lambda rewards, *_: rewards
-    ):
-        goal, avoid = (
-            FALCS(make(task, training_world(seed)), seed=seed, **settings or {})
-            for task in ("goal", "avoid")
-        )
-        goal.learn(2000), avoid.learn(5000)
-    return unseen_score("goal", frozen(goal), seed, each=10) | unseen_score(
-        "avoid", frozen(avoid), seed, each=1
-    )
+    def scored(task, steps, each):
+        with PATCHES.get(name, nullcontext()):
+            agent = FALCS(make(task, training_world(seed)), seed=seed, **DEPARTURES[name])
+            return unseen_score(task, frozen(agent.learn(steps)), seed, each=each)
+
+    early = {"early": scored("goal", 300, 10)["success"]}
+    return early | scored("goal", 2000, 10) | scored("avoid", 5000, 1)
 
 
 def departures(chosen):
     rows = []
     for name in DEPARTURES:
         runs = in_parallel(departure, [(name, seed) for seed in chosen])
-        success, collisions, coverage = (
-            [run[key] for run in runs] for key in ("success", "collisions_per_km", "coverage")
+        early, success, collisions, coverage = (
+            [run[key] for run in runs]
+            for key in ("early", "success", "collisions_per_km", "coverage")
         )
         rows.append(
             [
                 name,
+                summary(early, style=".0%"),
                 summary(success, style=".0%"),
                 summary(collisions, max, ".1f"),
                 summary(coverage, style=".0%"),
             ]
         )
     print_table(
-        ["Switched off", "Goals, 2,000 steps", "Collisions per km, 5,000 steps", "Coverage"], rows
+        [
+            "Switched off",
+            "Goals, 300 steps",
+            "2,000 steps",
+            "Collisions per km, 5,000 steps",
+            "Coverage",
+        ],
+        rows,
     )
 
 

@@ -1,4 +1,4 @@
-"""What FALCS does for itself, done for the peers: scaling, action granules, mirroring, n-step returns."""
+"""What FALCS does for itself, done for the peers: scaling, action granules, mirroring, n-step returns, dread."""
 
 import itertools
 import math
@@ -8,18 +8,22 @@ import numpy as np
 import torch
 from stable_baselines3.common.buffers import NStepReplayBuffer
 
+from falcs_ros.fuzzy.dread import Dread
 from falcs_ros.robot.perception import SPEED_GRANULES, TURN_GRANULES
 
 GRANULES = np.array(list(itertools.product(SPEED_GRANULES, TURN_GRANULES)))
 MIRRORED_GRANULES = torch.arange(len(GRANULES)).reshape(len(SPEED_GRANULES), -1).flip(1).ravel()
 CRASH, REWARD_UNIT = -30, 20
+# What FALCS usually has found after 1,000 steps in the tuning worlds.
+DREAD_REACH, DREAD_WEIGHT = 0.36 / 5, 4.5
 
 
 class Aided(gym.Wrapper):
-    def __init__(self, env, discrete):
+    def __init__(self, env, discrete, dread=False):
         super().__init__(env)
         schema = env.unwrapped.schema
         self.discrete, self.has_goal = discrete, schema.task == "goal"
+        self.dread = Dread(schema.alike[0], 0, DREAD_REACH) if dread else None
         self.mirror_order = schema.mirror_order.tolist()
         self.mirror_signs = [-1.0 if each.flips else 1.0 for each in schema.inputs]
         if self.has_goal:
@@ -44,12 +48,14 @@ class Aided(gym.Wrapper):
         return np.array([max(action[0], SPEED_GRANULES[0]), action[1]])
 
     def reset(self, **options):
-        observation, info = self.env.reset(**options)
-        return self.features(observation), info
+        self._seen, info = self.env.reset(**options)
+        return self.features(self._seen), info
 
     def step(self, action):
         observation, reward, *rest = self.env.step(self.command(action))
-        return self.features(observation), max(reward, CRASH) / REWARD_UNIT, *rest
+        cost = DREAD_WEIGHT * self.dread.cost(self._seen, observation) if self.dread else 0
+        self._seen = observation
+        return self.features(observation), (max(reward, CRASH) - cost) / REWARD_UNIT, *rest
 
 
 class MirroredReplay(NStepReplayBuffer):

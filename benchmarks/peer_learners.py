@@ -62,8 +62,8 @@ class Sac(Neural):
         {"learning_rate": 1e-3, "ent_coef": 0.02, "tau": 0.05, "width": 64},
     )
 
-    def __init__(self, env, seed, width, **settings):
-        self.task = Aided(env, discrete=False)
+    def __init__(self, env, seed, width, dread=False, **settings):
+        self.task = Aided(env, discrete=False, dread=dread)
         settings |= replay_options(self.task) | {"policy_kwargs": {"net_arch": [width] * 2}}
         self.model = SAC("MlpPolicy", self.task, batch_size=128, seed=seed, **settings)
 
@@ -78,8 +78,8 @@ class Dqn(Neural):
         {"learning_rate": 3e-3, "train_freq": 4, "target_update_interval": 100, "width": 64},
     )
 
-    def __init__(self, env, seed, width, **settings):
-        self.task = Aided(env, discrete=True)
+    def __init__(self, env, seed, width, dread=False, **settings):
+        self.task = Aided(env, discrete=True, dread=dread)
         settings |= replay_options(self.task) | {"policy_kwargs": {"net_arch": [width] * 2}}
         self.model = DQN("MlpPolicy", self.task, batch_size=128, seed=seed, **settings)
         # The library's schedule would start again at each call of `learn`.

@@ -9,12 +9,12 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 from peer_learners import PEERS
-from peer_runs import CLASSIC, MARKS, TARGET, TUNING_STEPS, results, tuned
+from peer_runs import CLASSIC, DREADING, MARKS, TARGET, TUNING_STEPS, results, tuned
 from protocol import summary
 
 DOCS = Path(__file__).parents[1] / "docs"
-LEARNERS = ("falcs", *PEERS)
-COSTS = {"steps": ("Steps", ",.0f"), "cpu": ("CPU s", ".2f"), "collisions": ("Collisions", ".0f")}
+LEARNERS = ("falcs", *PEERS, *DREADING)
+COSTS = {"steps": ("Steps", ",.0f"), "cpu": ("CPU s", ".3g"), "collisions": ("Collisions", ".0f")}
 
 
 def table(header, rows):
@@ -74,8 +74,8 @@ def cost_text(runs, kind, statistic):
     return f"{'' if exact else 'over '}{figure:{COSTS[kind][1]}}"
 
 
-def ratio(runs, kind):
-    theirs = {name: cost(each, kind, median) for name, each in runs.items() if name != "falcs"}
+def ratio(runs, kind, peers):
+    theirs = {name: cost(each, kind, median) for name, each in runs.items() if name in peers}
     arrived = {name: figure for name, (figure, exact) in theirs.items() if exact}
     ours, exact = cost(runs["falcs"], kind, median)
     if not (arrived and exact and ours):
@@ -95,7 +95,8 @@ def costs_table():
         for name, each in runs.items()
     ]
     if "falcs" in runs:
-        rows.append(["Best peer ÷ FALCS", "", *(ratio(runs, kind) for kind in COSTS)])
+        for label, peers in (("Best peer", PEERS), ("Best peer with dread", DREADING)):
+            rows.append([f"{label} ÷ FALCS", "", *(ratio(runs, kind, peers) for kind in COSTS)])
     return table(["Learner", "Seeds that got there", *(name for name, _ in COSTS.values())], rows)
 
 

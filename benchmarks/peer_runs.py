@@ -17,9 +17,11 @@ from falcs_ros.training.scoring import episodes, score
 
 RESULTS = Path(__file__).parents[1] / "runs/peers"
 TARGET, GOALS = 0.85, 200
-MARKS = (500, 1000, 2000, 5000, 10_000, 20_000, 50_000)
+MARKS = (200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000)
 LEAST_STEPS = 5000
 CAPS = {"falcs": 20_000, "sac": 20_000, "dqn": 50_000, "ppo": 50_000, "xcsf": 20_000}
+# The two best peers again, told from their first step what FALCS learns to dread.
+DREADING = {"sac+dread": "sac", "dqn+dread": "dqn"}
 TUNING_STEPS = {"sac": 2500, "dqn": 4000, "ppo": 10_000, "xcsf": 4000}
 AVOID_STEPS = 10_000
 
@@ -112,14 +114,19 @@ def tuned(name):
 
 
 def new_learner(name, env, seed):
-    return Falcs(env, seed) if name == "falcs" else PEERS[name](env, seed, **tuned(name))
+    if name == "falcs":
+        return Falcs(env, seed)
+    peer = DREADING.get(name, name)
+    return PEERS[peer](env, seed, **tuned(peer), **{"dread": True} if name in DREADING else {})
 
 
 def checks(name):
     spans = [(500, 3000, 500), (3000, 10_000, 1000), (10_000, 20_000, 2000), (20_000, 50_001, 5000)]
     if name == "falcs":
-        spans.append((200, 3000, 100))
-    return sorted({step for span in spans for step in range(*span) if step <= CAPS[name]})
+        spans += [(100, 500, 50), (500, 3000, 100)]
+    return sorted(
+        {step for span in spans for step in range(*span) if step <= CAPS[DREADING.get(name, name)]}
+    )
 
 
 def success_if_on_target(policy, seed):

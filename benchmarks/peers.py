@@ -10,14 +10,14 @@ import argparse
 
 import peer_report
 from peer_learners import PEERS
-from peer_runs import CLASSIC, avoid_run, classic_run, dwa_run, files, goal_run, kept
+from peer_runs import CLASSIC, DREADING, avoid_run, classic_run, dwa_run, files, goal_run, kept
 from protocol import seeds
 
 # For each part: its learners, and how many seeds FALCS and the others get.
 PARTS = {
-    "goal": (("falcs", "dwa", *PEERS), 10, 3),
-    "classic": (("falcs", "sac", "dqn"), 3, 1),
-    "avoid": (("falcs", "ppo"), 3, 3),
+    "goal": (("falcs", "dwa", *PEERS, *DREADING), 10, 5),
+    "classic": (("falcs", "sac", "dqn"), 5, 3),
+    "avoid": (("falcs", "ppo"), 10, 3),
 }
 
 
