@@ -128,7 +128,7 @@ def _ridge(
     conditions: Sequence[Condition], replay: Replay, schema: Schema, strength: float, luck: float
 ) -> Ridge:
     degrees = replay.before.degrees(conditions)
-    return Ridge(replay.design, degrees, strength * penalties(conditions, degrees, schema, luck))
+    return Ridge(replay.design, degrees, strength, penalties(conditions, degrees, schema, luck))
 
 
 def _next_conditions(

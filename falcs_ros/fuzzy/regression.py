@@ -64,21 +64,23 @@ class Design:
 class Ridge:
     """The factored normal equations for one list of conditions, ready for any target.
 
-    `penalty` is one number, or a matrix over the conditions.
+    `strength` pulls each coefficient to zero. `penalties`, over the conditions, shapes that pull.
     """
 
-    def __init__(self, design: Design, degrees: Array, penalty: Array | float) -> None:
+    def __init__(
+        self, design: Design, degrees: Array, strength: float, penalties: Array | None = None
+    ) -> None:
         self.design = design
         self.degrees = degrees
-        gram = design.gram(degrees)
-        # The relative part outweighs single-precision rounding, whatever the penalty.
-        gram[np.diag_indices_from(gram)] *= 1 + 2e-6
-        count = len(degrees)
-        penalty = penalty if np.ndim(penalty) else penalty * np.eye(count)
+        self._strength = strength
+        self._gram = design.gram(degrees)
+        # The relative part outweighs single-precision rounding, whatever the strength.
+        self._gram[np.diag_indices_from(self._gram)] *= 1 + 2e-6
+        gram, count = self._gram.copy(), len(degrees)
+        pull = strength * (np.eye(count) if penalties is None else penalties)
         for start in range(0, len(gram), count):
-            gram[start : start + count, start : start + count] += penalty
-        self._gram = gram
-        self._factor = linalg.cholesky(gram.T, lower=True, check_finite=False)
+            gram[start : start + count, start : start + count] += pull
+        self._factor = linalg.cholesky(gram.T, lower=True, overwrite_a=True, check_finite=False)
 
     def coefficients(self, targets: Array) -> Array:
         """Indexed [function, condition, ...]."""
@@ -95,7 +97,7 @@ class Ridge:
         return self.table(self.coefficients(targets))
 
     def fit_some(self, targets: Array, allowed: Array) -> Array:
-        """As `fit`, where `allowed[target, condition]` says who may speak of each target."""
+        """As `fit` with an even pull, where `allowed[target, condition]` says who may speak of each target."""
         moments = self.design.moments(self.degrees, targets)
         coefficients = np.zeros_like(moments)
         for index, conditions in enumerate(allowed):
@@ -104,6 +106,7 @@ class Ridge:
                 self._gram.take(rows[:, None] * len(self._gram) + rows).T,
                 moments[:, conditions, index].ravel(),
             )
+            gram.flat[:: len(gram) + 1] += self._strength
             _, solved, _ = linalg.lapack.dposv(gram, wanted, lower=True, overwrite_a=True)
             coefficients[:, conditions, index] = solved.reshape(len(moments), -1)
         return self.table(coefficients)
