@@ -100,3 +100,14 @@ def test_a_steady_pose_smooths_noise_and_follows_a_jump():
     assert pose.at((10, 0, 0)) == pytest.approx((5, 10, math.pi / 2), abs=0.04)
     pose.fix((1, 2, 0), (10, 0, 0))
     assert pose.at((10, 0, 0)) == pytest.approx((1, 2, 0))
+
+
+def test_a_memory_that_has_grown_judges_as_one_restored_whole():
+    memory, rng = PlaceMemory(make().robot), np.random.default_rng(0)
+    for turn in np.arange(0, 8, 0.02):  # A spiral, so that it grows on every side.
+        memory.observe(rng.uniform(1, 5, 16), (2 * turn * np.cos(turn), 2 * turn * np.sin(turn), 0))
+        memory.refresh()
+    whole = PlaceMemory.restored(memory.document())
+    assert min(memory.seen.shape) > 60
+    for name in ("room", "seen", "spots", "quality", "lengths"):
+        np.testing.assert_allclose(getattr(memory, name), getattr(whole, name), atol=1e-5)

@@ -30,6 +30,7 @@ _CLEARANCES, _QUALITIES = (1.5, 2.2, 3.0, 4.0, 5.5), (CLOSED_QUALITY, 0.04, 0.3,
 _ALONG = np.linspace(0, 1, 9)[:, None, None]
 _FADING_STEPS, _FADING = 500, 6
 _KEPT = ("solid", "driven", "trust", "visited")
+_JUDGED = ("room", "seen", "spots", "quality", "lengths")
 _N = CELLS_A_PLACE
 _OFFSETS = np.add.outer(1j * np.arange(_N), np.arange(_N)).ravel() + 0.5 + 0.5j
 
@@ -78,15 +79,17 @@ class PlaceMemory:
         before, after = np.ceil(lacking / _GROWTH) * _GROWTH
         if (shape + before + after).max() > MAX_SIDE:
             return False
-        old = {name: getattr(self, name) for name in _KEPT}
+        # What is new lies beyond all that was sensed, so the judgements only move.
+        self.refresh()
+        shift = complex(before[1], before[0]) * _N
+        self.corner -= shift
+        self.spots += shift
+        old = {name: getattr(self, name) for name in _KEPT + _JUDGED}
         self._allot(*(shape + before + after).astype(int))
         for name, values in old.items():
-            row, column = (before * (_N if name in ("solid", "driven") else 1)).astype(int)
-            getattr(self, name)[row : row + values.shape[0], column : column + values.shape[1]] = (
-                values
-            )
-        self.corner -= complex(before[1], before[0]) * _N
-        self._judge_all()
+            grown = getattr(self, name)
+            row, column = before.astype(int) * (len(grown) // len(self.seen))
+            grown[row : row + values.shape[0], column : column + values.shape[1]] = values
         return True
 
     def observe(self, ranges: Array, pose: Pose) -> None:
@@ -128,9 +131,6 @@ class PlaceMemory:
         box = [row - reach, column - reach, row + reach + 1, column + reach + 1]
         old = self._stale or box
         self._stale = [*map(min, old[:2], box[:2]), *map(max, old[2:], box[2:])]
-
-    def _judge_all(self) -> None:
-        self._stale = [0, 0, *self.seen.shape]
 
     def refresh(self) -> None:
         """Bring the places and passages up to date with what has been sensed since the last time."""
@@ -226,6 +226,6 @@ class PlaceMemory:
         for name in _KEPT:
             getattr(memory, name)[:] = unpacked(document[name])
         if memory.seen.size:
-            memory._judge_all()
+            memory._stale = [0, 0, *memory.seen.shape]
             memory.refresh()
         return memory
