@@ -17,6 +17,7 @@ _ENDLESS_WARINESS = 0.6
 # A memory of this many steps is half grown. A newborn one has these shares of the usual values.
 _HALF_GROWN = 2000
 _YOUNG_HORIZON, _YOUNG_WARINESS, _YOUNG_LIMIT = 0.6, 4.5, 0.35
+# With this many bad endings a step, a memory of any size counts as newborn.
 _CLUMSY_RATE = 0.016
 # Dread does most of the work of wariness.
 _DREADING_WARINESS = 0.35
