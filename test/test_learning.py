@@ -51,7 +51,7 @@ def test_it_swings_a_pendulum_up():
             total += rewards.mean()
         return total
 
-    assert max(map(mean_return, range(3))) > -250  # Hanging costs about 1,200.
+    assert min(map(mean_return, range(3))) > -300  # Hanging costs about 1,200.
 
 
 @pytest.mark.parametrize("faults", [{"swapped_motors": True}, {"ring_turn": 2}])

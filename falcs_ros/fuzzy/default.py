@@ -26,6 +26,7 @@ from falcs_ros.fuzzy.transition import Refusal, Transition
 
 # While the memory is small, each step changes much and a refit costs little.
 _INTERVALS = ((500, 50), (1000, 100), (2500, 250), (5000, 500), (10_000, 1000))
+_FORESEEN_INTERVAL = 250
 _COVERING_REFITS = (0, 9)
 _CURIOUS_STEPS = 50
 _SAMPLE = 2000
@@ -184,9 +185,11 @@ class DefaultAgent(Agent):
 
     def _interval(self) -> int:
         remembered, longest = len(self.memory), self.settings.refit_interval
-        return min(
-            next((each for size, each in _INTERVALS if remembered <= size), longest), longest
-        )
+        interval = next((each for size, each in _INTERVALS if remembered <= size), None)
+        if interval and self.known.foreseen:
+            # Where little is luck, each round of discovery is a gain.
+            interval = min(interval, _FORESEEN_INTERVAL)
+        return min(interval or longest, longest)
 
     def _seed(self) -> int:
         return int(self.rng.integers(2**62))

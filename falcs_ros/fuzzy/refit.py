@@ -29,6 +29,8 @@ _MOST_COEFFICIENTS = 3000
 _COVERED_SHARE = 0.65
 # Before this many steps, what discovery finds is mostly luck.
 _DISCOVERY_AGE = 400
+# With no goal to order the actions, chance differences between their payoffs would steer.
+_ROAMING_DOUBT = 2.2
 _SHRINKAGE = 4
 _REFITS_TO_RELEARN = 10
 # The rules feel unsafe below the first of these quantiles of payoff, and at ease above the second.
@@ -78,7 +80,7 @@ def refit(
     mirroring = settings.mirroring and looks_symmetric(batch, schema)
     if mirroring:
         batch = batch.joined(batch.mirrored(schema))
-    settings = _trusting(settings, known)
+    settings = _trusting(settings, known, schema)
     replay = Replay(batch, schema, settings)
     old = known.population
     targets = replay.credit.targets(old.table("payoff"), replay.after.degrees(old.conditions))
@@ -115,9 +117,10 @@ def refit(
     )
 
 
-def _trusting(settings: DefaultSettings, known: Knowledge) -> DefaultSettings:
+def _trusting(settings: DefaultSettings, known: Knowledge, schema: Schema) -> DefaultSettings:
     """The better the world is anticipated, the less of what happens is luck, and the more it is trusted."""
-    settings = replace(settings, ridge=settings.ridge * min(max(2.5 * known.unforeseen, 0.02), 1))
+    doubt = min(max(2.5 * known.unforeseen, 0.02), 1) * (_ROAMING_DOUBT if schema.roams else 1)
+    settings = replace(settings, ridge=settings.ridge * doubt)
     if not known.foreseen:
         return settings
     # Little is left to find out about effects, and credit can be carried further.
