@@ -32,8 +32,9 @@ def test_merged_votes_are_the_sum_and_learning_goes_on(trained):
             model.agent.policy.matcher.degrees(perceptions[:, :count]) @ model.agent.policy.payoff
         )
 
-    assert payoffs(joined) == pytest.approx(payoffs(seeker) + payoffs(avoider, 16), abs=1e-3)
-    assert scored(joined.learn(1500))["success"] > 0.8
+    leads = payoffs(avoider, 16) - payoffs(avoider, 16).mean(axis=1, keepdims=True)
+    assert payoffs(joined) == pytest.approx(payoffs(seeker) + leads / 4, abs=1e-3)
+    assert scored(joined)["success"] > 0.9 and scored(joined.learn(1500))["success"] > 0.9
 
 
 def test_a_model_carries_on_with_a_sensor_fewer_or_more(trained, tmp_path):

@@ -164,7 +164,7 @@ class DefaultAgent(Agent):
         if method == "exploratory" or not (self.known.typical_reward or method == "desired_effect"):
             return 1.0
         floor = self.settings.exploration
-        return floor + (1 - floor) * math.exp(-self.steps / _CURIOUS_STEPS)
+        return floor + (1 - floor) * math.exp(-max(self.steps, len(self.memory)) / _CURIOUS_STEPS)
 
     def _charged(self, transition: Transition, refusal: Refusal) -> Transition:
         """The cost goes to the action that was wanted, as a second memory. The one made was safe."""

@@ -1,4 +1,4 @@
-"""Several `default` populations become one, perhaps on other inputs: their votes simply add."""
+"""Several `default` populations become one, perhaps on other inputs: their votes add."""
 
 from collections import defaultdict
 
@@ -12,6 +12,10 @@ from falcs_ros.fuzzy.schema import Array, Schema
 
 Source = tuple[Schema, Knowledge, Batch]
 
+# Under another reward, only a rule's lead over its condition's other actions is worth having, and
+# only as a hint: in full, it takes longer to unlearn than the task does to learn.
+_OTHER_TASK = 0.25
+
 
 def inherited(schema: Schema, sources: list[Source]) -> tuple[Knowledge, Batch]:
     """The joined rules, whose payoffs become the prior, and the memories that still hold."""
@@ -22,6 +26,9 @@ def inherited(schema: Schema, sources: list[Source]) -> tuple[Knowledge, Batch]:
         # Row `old input`, column `new input`: 1 where they have the same name.
         renaming = np.equal.outer(old.names, schema.names).astype(np.float32)
         population, sample = known.population, Sample(batch.perception, old)
+        payoff = population.table("payoff")
+        if old.task != schema.task:
+            payoff = _OTHER_TASK * (payoff - payoff.mean(axis=1, keepdims=True))
         for row, condition in enumerate(population.conditions):
             kept = [term for term in condition if old.names[term.input] in schema.names]
             lost = tuple(term for term in condition if term not in kept)
@@ -33,7 +40,7 @@ def inherited(schema: Schema, sources: list[Source]) -> tuple[Knowledge, Batch]:
                 )
             ]
             experience = population.table("experience")[row]
-            total["payoff"] += weight * population.table("payoff")[row]
+            total["payoff"] += weight * payoff[row]
             total["effect"] += weight * population.table("effect")[row] @ renaming / witnesses
             total["quality"] += population.table("quality")[row] * experience
             total["experience"] += experience
