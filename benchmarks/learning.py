@@ -1,6 +1,6 @@
-"""How well the default learner learns the goal and avoid tasks, with its rules alone.
+"""How well the default learner learns the goal task, with its rules alone.
 
-python benchmarks/learning.py [--seeds 10] [goals faults roaming ros]
+python benchmarks/learning.py [--seeds 10] [goals faults ros]
 """
 
 import subprocess
@@ -135,11 +135,6 @@ def faults(chosen):
     )
 
 
-def avoid(seed):
-    agent = FALCS(make("avoid", training_world(seed)), seed=seed).learn(10_000)
-    return unseen_score("avoid", frozen(agent), seed)
-
-
 def over_ros(seed):
     with tempfile.TemporaryDirectory() as folder:
         options = ["--world", training_world(seed), "--seed", str(seed), "--out", folder]
@@ -161,17 +156,5 @@ def ros(chosen):
     )
 
 
-def roaming(chosen):
-    runs = in_parallel(avoid, [(seed,) for seed in chosen])
-    row = [
-        summary([run["collisions_per_km"] for run in runs], max, ".2f"),
-        summary([run["speed"] for run in runs], min, ".2f"),
-        summary([run["coverage"] for run in runs]),
-    ]
-    print_table(
-        ["Avoid task", "Collisions per km", "Speed, m/s", "Coverage"], [["10,000 steps", *row]]
-    )
-
-
 if __name__ == "__main__":
-    run_parts(__doc__, goals, faults, roaming, ros, count=10)
+    run_parts(__doc__, goals, faults, ros, count=10)

@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 from peer_learners import PEERS
-from peer_runs import CLASSIC, DREADING, MARKS, TARGET, TUNING_STEPS, results, tuned
+from peer_runs import CLASSIC, DREADING, MARKS, TARGET, TUNING_STEPS, plain, results, tuned
 from protocol import summary
 
 DOCS = Path(__file__).parents[1] / "docs"
@@ -104,12 +104,12 @@ def tuning_table():
     rows = [
         [
             name.upper(),
-            f"{TUNING_STEPS[name]:,}",
+            f"{TUNING_STEPS[plain(name)]:,}",
             ", ".join(f"{key} {value}" for key, value in run["settings"].items()),
             f"{run['success']:.0%}" + (", chosen" if run["settings"] == tuned(name) else ""),
         ]
-        for name, peer in PEERS.items()
-        if len(runs := results("tuning", name)) == len(peer.candidates)
+        for name in (*PEERS, *DREADING)
+        if len(runs := results("tuning", name)) == len(PEERS[plain(name)].candidates)
         for run in runs
     ]
     return table(["Peer", "Steps", "Settings", "Success"], rows)

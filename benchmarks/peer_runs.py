@@ -97,9 +97,17 @@ def timed(learner, steps):
     return time.process_time() - started
 
 
+def plain(name):
+    return DREADING.get(name, name)
+
+
+def new_peer(name, env, seed, settings):
+    return PEERS[plain(name)](env, seed, **settings, **{"dread": True} if name in DREADING else {})
+
+
 def trial(name, settings):
-    learner = PEERS[name](make("goal", "random:0"), 0, **settings)
-    cpu, played = timed(learner, TUNING_STEPS[name]), []
+    learner = new_peer(name, make("goal", "random:0"), 0, settings)
+    cpu, played = timed(learner, TUNING_STEPS[plain(name)]), []
     for number in range(1, 6):
         played += episodes(make("goal", f"random:{number}"), learner.policy(), 20, number)
     return {"settings": settings, "cpu": cpu, "success": score(played)["success"]}
@@ -108,25 +116,20 @@ def trial(name, settings):
 def tuned(name):
     trials = [
         kept("tuning", name, number, trial, name, settings)
-        for number, settings in enumerate(PEERS[name].candidates)
+        for number, settings in enumerate(PEERS[plain(name)].candidates)
     ]
     return max(trials, key=lambda each: each["success"])["settings"]
 
 
 def new_learner(name, env, seed):
-    if name == "falcs":
-        return Falcs(env, seed)
-    peer = DREADING.get(name, name)
-    return PEERS[peer](env, seed, **tuned(peer), **{"dread": True} if name in DREADING else {})
+    return Falcs(env, seed) if name == "falcs" else new_peer(name, env, seed, tuned(name))
 
 
 def checks(name):
     spans = [(500, 3000, 500), (3000, 10_000, 1000), (10_000, 20_000, 2000), (20_000, 50_001, 5000)]
     if name == "falcs":
         spans += [(100, 500, 50), (500, 3000, 100)]
-    return sorted(
-        {step for span in spans for step in range(*span) if step <= CAPS[DREADING.get(name, name)]}
-    )
+    return sorted({step for span in spans for step in range(*span) if step <= CAPS[plain(name)]})
 
 
 def success_if_on_target(policy, seed):
