@@ -36,6 +36,7 @@ def jobs(part, name):
 
 def run_part(part, only, count):
     names, ours, theirs = PARTS[part]
+    planned = []
     for name in names:
         if only not in (None, name):
             continue
@@ -43,8 +44,13 @@ def run_part(part, only, count):
             if only:
                 for path in files(folder, name):
                     path.unlink()
-            for seed in seeds(count or (ours if name == "falcs" else theirs)):
-                kept(folder, name, seed, run, seed)
+            chosen = seeds(count or (ours if name == "falcs" else theirs))
+            planned += [
+                (place / len(chosen), folder, name, seed, run) for place, seed in enumerate(chosen)
+            ]
+    # Learners take turns, so that a machine whose speed drifts favours none.
+    for _, folder, name, seed, run in sorted(planned, key=lambda job: job[0]):
+        kept(folder, name, seed, run, seed)
 
 
 def main():
