@@ -9,9 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from falcs_ros.fuzzy.knowledge import Knowledge
 from falcs_ros.fuzzy.memory import Batch
 from falcs_ros.fuzzy.policy import Policy
 from falcs_ros.fuzzy.schema import Array, Schema
+from falcs_ros.fuzzy.settings import DefaultSettings
 
 WINDOW = 500
 _REFERENCE = 250
@@ -115,12 +117,13 @@ def _onset(gains: Array) -> tuple[int, float]:
     return start, float(run.sum() / (np.sqrt(len(run)) * max(run.std(), gains.std() / 2) + 1))
 
 
-def detect(policy: Policy, batch: Batch, schema: Schema) -> Change | None:
-    order = np.argsort(batch.step)
-    count = min(WINDOW, len(order) // 2)
-    if count < WINDOW:
+def detect(
+    known: Knowledge, batch: Batch, schema: Schema, settings: DefaultSettings
+) -> Change | None:
+    if len(batch.step) < 2 * WINDOW:
         return None
-    latest, older = batch.rows(order[-count:]), order[:-count]
+    policy, order = Policy(known, schema, settings), np.argsort(batch.step)
+    latest, older = batch.rows(order[-WINDOW:]), order[:-WINDOW]
     usual, usual_errors = _foresight(
         policy, batch.rows(older[:: len(older) // _REFERENCE + 1]), schema
     )

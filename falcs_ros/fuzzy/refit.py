@@ -15,7 +15,6 @@ from falcs_ros.fuzzy.effects import appraise, fit_effects
 from falcs_ros.fuzzy.knowledge import Knowledge
 from falcs_ros.fuzzy.memory import Batch
 from falcs_ros.fuzzy.penalty import penalties
-from falcs_ros.fuzzy.policy import Policy
 from falcs_ros.fuzzy.population import Population
 from falcs_ros.fuzzy.regression import Ridge, one_thread
 from falcs_ros.fuzzy.replay import Replay
@@ -48,7 +47,7 @@ def review(
     due: bool,
 ) -> tuple[Knowledge, Change | None]:
     """Check that the robot is still the one that is remembered, and refit if that or the time calls for it."""
-    change = detect(Policy(known, schema, settings), batch, schema) if settings.adapting else None
+    change = detect(known, batch, schema, settings) if settings.adapting else None
     if change and change.alters_memory:
         return relearn(known, change.applied(batch), schema, settings, seed), change
     return refit(known, batch, schema, settings, seed, cover) if due or change else known, change

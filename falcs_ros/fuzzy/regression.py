@@ -35,6 +35,7 @@ class Design:
     def __init__(self, granule: Array, basis: Array) -> None:
         self.granule = granule
         self.basis = basis
+        self._pairs = basis.T[:, None, None, :] * basis.T
         edges = np.searchsorted(granule, np.arange(len(basis) + 1))
         self._blocks = [slice(*pair) for pair in pairwise(edges)]
 
@@ -53,12 +54,16 @@ class Design:
             [degrees[:, block].T @ table[:, granule] for granule, block in enumerate(self._blocks)]
         )
 
-    def gram(self, degrees: Array) -> Array:
-        conditions, functions = len(degrees), self.basis.shape[1]
-        blocks = np.stack([degrees[:, block] @ degrees[:, block].T for block in self._blocks])
-        pairs = self.basis[:, :, None] * self.basis[:, None, :]
-        gram = np.tensordot(pairs, blocks, (0, 0)).transpose(0, 2, 1, 3)
-        return gram.reshape(functions * conditions, -1)
+    def overlaps(self, degrees: Array) -> Array:
+        """Indexed [condition, granule, condition]: the summed products of match degrees."""
+        return np.stack([degrees[:, block] @ degrees[:, block].T for block in self._blocks], 1)
+
+    def gram(self, overlaps: Array) -> Array:
+        """The normal equations' matrix, with a row for each function and condition."""
+        gram = (self._pairs @ overlaps.astype(float)).reshape(len(self._pairs) * len(overlaps), -1)
+        # This outweighs single-precision rounding, however weak the penalty.
+        gram.flat[:: len(gram) + 1] *= 1 + 2e-6
+        return np.asarray(gram)
 
 
 class Ridge:
@@ -73,10 +78,8 @@ class Ridge:
         self.design = design
         self.degrees = degrees
         self._strength = strength
-        self._gram = design.gram(degrees)
-        # The relative part outweighs single-precision rounding, whatever the strength.
-        self._gram[np.diag_indices_from(self._gram)] *= 1 + 2e-6
-        gram, count = self._gram.copy(), len(degrees)
+        self._overlaps = design.overlaps(degrees)
+        gram, count = design.gram(self._overlaps), len(degrees)
         pull = strength * (np.eye(count) if penalties is None else penalties)
         for start in range(0, len(gram), count):
             gram[start : start + count, start : start + count] += pull
@@ -86,7 +89,11 @@ class Ridge:
         """Indexed [function, condition, ...]."""
         moments = self.design.moments(self.degrees, targets.astype(np.float32, copy=False))
         flat = moments.reshape(-1, *targets.shape[1:])
-        solved, _ = linalg.lapack.dpotrs(self._factor, flat, lower=True)
+        if flat.ndim == 1:  # Credit's many sweeps: LAPACK takes over twice as long on one column.
+            halfway = linalg.blas.dtrsv(self._factor, flat, lower=True)
+            solved = linalg.blas.dtrsv(self._factor, halfway, lower=True, trans=True)
+        else:
+            solved, _ = linalg.lapack.dpotrs(self._factor, flat, lower=True)
         return np.asarray(solved).reshape(moments.shape)
 
     def table(self, coefficients: Array) -> Array:
@@ -101,11 +108,8 @@ class Ridge:
         moments = self.design.moments(self.degrees, targets)
         coefficients = np.zeros_like(moments)
         for index, conditions in enumerate(allowed):
-            rows = np.flatnonzero(np.tile(conditions, len(moments)))
-            gram, wanted = (
-                self._gram.take(rows[:, None] * len(self._gram) + rows).T,
-                moments[:, conditions, index].ravel(),
-            )
+            gram = self.design.gram(self._overlaps[conditions][..., conditions]).T
+            wanted = moments[:, conditions, index].ravel()
             gram.flat[:: len(gram) + 1] += self._strength
             _, solved, _ = linalg.lapack.dposv(gram, wanted, lower=True, overwrite_a=True)
             coefficients[:, conditions, index] = solved.reshape(len(moments), -1)
