@@ -97,3 +97,10 @@ def test_a_change_in_the_robot_is_noticed_and_overcome(trained, faults, notice):
     notices = agent.learn(1300).agent.notices
     assert notice in " ".join(notices) and bool(notices) == bool(faults)
     assert scored(agent, each=10, faults=faults)["success"] >= 0.8
+
+
+@pytest.mark.parametrize("seed", [3, 4, 5])
+def test_a_more_cluttered_room_is_no_change_in_the_robot(tmp_path, seed):
+    FALCS(make(world="env1"), seed=seed).learn(2000).save(tmp_path / "model.json")
+    moved = FALCS.load(tmp_path / "model.json", env=make(world="env4")).learn(2000)
+    assert not moved.agent.notices

@@ -124,9 +124,8 @@ def detect(
         return None
     policy, order = Policy(known, schema, settings), np.argsort(batch.step)
     latest, older = batch.rows(order[-WINDOW:]), order[:-WINDOW]
-    usual, usual_errors = _foresight(
-        policy, batch.rows(older[:: len(older) // _REFERENCE + 1]), schema
-    )
+    reference = batch.rows(older[:: len(older) // _REFERENCE + 1])
+    usual, usual_errors = _foresight(policy, reference, schema)
     now, errors = _foresight(policy, latest, schema)
     # The inputs that are usually foreseen best are the best witnesses.
     trust = usual.mean(axis=0).clip(0) ** 4
@@ -149,11 +148,10 @@ def detect(
         )
     growth = np.median(errors, axis=0) / (np.median(usual_errors, axis=0) + 1e-6)
     # Only an input that is anticipated almost perfectly can show that much, and only in a long memory.
-    growth *= (
-        usual_errors.mean(axis=0)
-        < _WELL_FORESEEN
-        * np.abs(schema.change(latest.perception, latest.next_perception)).mean(axis=0)
-    ) & (len(older) >= 3 * WINDOW)
+    # The others, such as sonars, get as much worse in a more cluttered room.
+    usual_change = np.abs(schema.change(reference.perception, reference.next_perception))
+    foreseen = usual_errors.mean(axis=0) < _WELL_FORESEEN * usual_change.mean(axis=0)
+    growth *= foreseen & (len(older) >= 3 * WINDOW)
     if schema.robot and growth.max() > _ERROR_GROWTH:
         name = schema.names[growth.argmax()]
         return Change(f"{name} is anticipated much worse than before", int(latest.step[0]))
