@@ -56,6 +56,7 @@ def test_a_rule_as_typed(typed):
         ("IF frnt-left is near THEN fast", "did you mean 'front-left'"),
         ("IF left is naer THEN fast", "did you mean 'near'"),
         ("IF left is near THEN trun left", "did you mean 'turn left'"),
+        ("PIN IF left is near THEN stop", "no action stands still"),
         ("FORBD IF left is near THEN fast", "did you mean 'forbid'"),
         ("IF left is under 1 ft THEN fast", "unit of left 'ft'"),
         ("IF goal-bearing is 10 to 40 THEN fast", "needs a unit"),

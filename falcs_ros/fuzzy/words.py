@@ -74,7 +74,6 @@ _SYNONYMS = {
     "very close": "very near",
     "straight": "go straight",
     "straight on": "go straight",
-    "stop": "barely moving",
     "slow": "slowly",
     "go slowly": "slowly",
     "go fast": "fast",
@@ -263,6 +262,8 @@ def read_action(text: str, schema: Schema, exact: bool = False) -> Array:
             else:
                 chosen &= np.abs(offsets) == np.abs(offsets).min()
             continue
+        if part == "stop" and "barely moving" in phrases:
+            raise InputError("no action stands still; the nearest is 'go straight, barely moving'")
         part = _SYNONYMS.get(part, spoken(part) if schema.choices else part)
         # "Turn left slowly" needs no comma.
         pairs = [(one, other) for one in phrases for other in _SPEEDS if part == f"{one} {other}"]
