@@ -80,7 +80,9 @@ def dead_ends(chosen):
         "Place memory, no exploring",
         "After 3,000 steps of wandering",
     ]
-    print_table(header, [["Dead ends", *(cells(sum(each, [])) for each in columns)]])
+    played = [sum(each, []) for each in columns]
+    collided = [f"{score(each)['collision']:.1%}" for each in played]
+    print_table(header, [["Reached", *map(cells, played)], ["Ended in a collision", *collided]])
 
 
 def in_building(name, seed):

@@ -103,6 +103,12 @@ def test_a_seed_gives_one_run_however_it_is_divided(tmp_path):
     assert whole == halves != other
 
 
+def test_all_that_reset_returns_is_no_observation():
+    env = make()
+    with pytest.raises(InputError, match="first value"):
+        FALCS(env).predict(env.reset())
+
+
 def test_a_large_batch_is_decided_as_its_rows_are():
     agent, batch = FALCS(make()).learn(200), np.random.default_rng(0).random((1300, 18))
     alone = np.array([agent.predict(row)[0] for row in batch])

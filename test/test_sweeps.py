@@ -45,6 +45,11 @@ def test_a_sweep_makes_the_runs_that_train_would(falcs):
     assert scores == {name: float(rows[3][name]) for name in scores}
 
 
+def test_a_sweep_prints_a_row_for_each_combination(falcs, in_process):
+    lines = falcs(f"sweep {TINY} --seeds 0 --vary ridge=0.0012,3 --out s").splitlines()
+    assert [line.split()[0] for line in lines[-3:]] == ["ridge", "0.0012", "3.0"]
+
+
 def test_a_sweep_resumes_and_keeps_to_its_plan(falcs, in_process):
     command = f"sweep {TINY} --task pet --seeds 0-2 --out s"
     falcs(command)
@@ -85,6 +90,7 @@ def test_tuning_resumes_and_writes_its_best_settings(falcs, in_process):
         ("sweep --vary ridge", "list its values"),
         ("tune --world random:101", "is trained in"),
         ("tune --search ridge=9..1", "rising range"),
+        ("tune --search ridge=0.3-30", "ridge=0.3..30"),
         ("tune --metric lifetime", "unknown metric"),
     ],
 )
@@ -99,7 +105,7 @@ def test_a_bad_plan_is_refused_before_any_run(falcs, command, cause):
 )
 def test_a_missing_extra_is_named(falcs, monkeypatch, command, module):
     monkeypatch.setitem(sys.modules, module, None)
-    assert "extra 'tune'" in falcs(command, 2)
+    assert "pip install -e '.[tune]'" in falcs(command, 2)
 
 
 @pytest.mark.timeout(180)

@@ -53,22 +53,28 @@ settings_option = click.option(
 rules_option = click.option("--rules", "rules_file", type=PATH, help="A text file of expert rules.")
 overwrite_option = click.option("--overwrite", is_flag=True, help="Replace what is already there.")
 
-run_options = options(
-    click.option(
-        "--task", type=click.Choice(["avoid", "goal", "pet"], case_sensitive=False), default="goal"
-    ),
-    world_option,
-    robot_option,
-    click.option("--profile", default="default", help="The learner."),
-    settings_option,
-    click.option(
-        "--steps", type=click.IntRange(0), default=5000, metavar="N", help="Control steps to take."
-    ),
-    seed_option,
-    click.option("--out", type=PATH, help="The run's folder; a new one under runs/ if not given."),
-    overwrite_option,
-    json_option,
-)
+
+def run_options(*tasks: str) -> Decorator:
+    return options(
+        click.option("--task", type=click.Choice(tasks, case_sensitive=False), default="goal"),
+        world_option,
+        robot_option,
+        click.option("--profile", default="default", help="The learner."),
+        settings_option,
+        click.option(
+            "--steps",
+            type=click.IntRange(0),
+            default=5000,
+            metavar="N",
+            help="Control steps to take.",
+        ),
+        seed_option,
+        click.option(
+            "--out", type=PATH, help="The run's folder; a new one under runs/ if not given."
+        ),
+        overwrite_option,
+        json_option,
+    )
 
 
 def given(name: str) -> Any:
@@ -153,4 +159,18 @@ def emit(result: dict[str, Any], as_json: bool) -> None:
         return
     width = max(map(len, result))
     for name, value in result.items():
-        click.echo(f"{name:{width}}  {round(value, 3) if isinstance(value, float) else value}")
+        click.echo(f"{name:{width}}  {_shown(value)}")
+
+
+def emit_table(rows: list[dict[str, Any]]) -> None:
+    lines = [list(rows[0]), *([_shown(value) for value in row.values()] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        click.echo("  ".join(map(str.ljust, line, widths)).rstrip())
+
+
+def _shown(value: Any) -> str:
+    """Three decimals, or three figures of a number too small for them."""
+    if not isinstance(value, float):
+        return str(value)
+    return str(float(f"{value:.3g}") if abs(value) < 0.1 else round(value, 3))

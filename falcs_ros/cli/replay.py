@@ -55,7 +55,9 @@ def command(
     With neither --model nor --learn, it shows what the robot would perceive.
     """
     if find_spec("rosbags") is None:
-        raise InputError("rosbags is not installed: install this package's extra 'bags'")
+        raise InputError(
+            "rosbags is not installed: in this package's folder, run pip install -e '.[bags]'"
+        )
     from falcs_ros.base.files import replacing
     from falcs_ros.fuzzy.model_file import load_model, save_model
     from falcs_ros.robot.perception import robot_schema

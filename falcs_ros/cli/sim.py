@@ -25,7 +25,7 @@ def _option(name: str, flags: str, **details: Any) -> Any:
 
 
 @click.command("sim")
-@run_options
+@run_options("avoid", "goal")
 @click.option("--model", type=click.Path(path_type=Path), help="Go on from a copy of this model")
 @_option("sensor", "--sensor", metavar="range|scan")
 @_option("lockstep", "--lockstep/--real-time", default=True)
@@ -47,7 +47,7 @@ def command(
     as_json: bool,
     **options: Any,
 ) -> None:
-    """Train through the ROS 2 graph: simulator, learner and reward node."""
+    """Train through the ROS 2 graph: simulator, learner, guard and reward node."""
     from dataclasses import replace
 
     from falcs_ros.envs import make_task
@@ -88,6 +88,7 @@ def command(
     folder = claim_run_folder(out, overwrite)
     save_model(agent, folder / MODEL_FILE)
     write_scene(folder, env, settings.seed, agent.steps)
-    with progress_bar("Training over ROS 2", settings.steps) as set_completed:
+    doing = "Training" if settings.learning else "Driving"
+    with progress_bar(f"{doing} over ROS 2", settings.steps) as set_completed:
         result = run_simulation(settings, folder, set_completed)
     emit({**result, "out": str(folder)}, as_json)

@@ -11,6 +11,7 @@ from falcs_ros.cli.common import (
     PATH,
     Decorator,
     emit,
+    emit_table,
     fresh_path,
     json_option,
     options,
@@ -135,6 +136,6 @@ def command(vary: tuple[str, ...], **chosen: Any) -> None:
     result = carry_out(Sweep(*recipe_of(chosen), lists), chosen)
     medians = [] if chosen["as_json"] else result.pop("medians")
     emit(result, chosen["as_json"])
-    for row in medians:
+    if medians:
         click.echo("\nThe median over seeds and worlds:")
-        emit(row, False)
+        emit_table(medians)

@@ -18,7 +18,7 @@ from falcs_ros.cli.common import (
 
 
 @click.command("train")
-@run_options
+@run_options("avoid", "goal", "pet")
 @click.option("--from", "model", type=PATH, help="Go on from this model; by default in its task.")
 @click.option("--no-reward", is_flag=True, help="Only learn what actions do; see `falcs rescore`.")
 @click.option("--guard", is_flag=True, help="Learn as on a robot: guarded, and never teleported.")

@@ -66,7 +66,9 @@ class DefaultSettings(SelectionSettings):
         True, "Watch the anticipations for a change in the robot, and adapt to it"
     )
     discovery: bool = setting(True, "Find conditions; if false, they are drawn at random once")
-    max_conditions: int = setting(120, "The most conditions in the population", 2, 1000)
+    max_conditions: int = setting(
+        120, "The most conditions; a merged model shrinks to it over its refits", 2, 1000
+    )
     max_terms: int = setting(3, "The most inputs that one condition names", 1, 8)
     candidates: int = setting(120, "New conditions that are tried in each refit", 1, 5000)
     recruits: int = setting(8, "The most of those that join, mirror images included", 0, 100)

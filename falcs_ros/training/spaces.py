@@ -110,7 +110,12 @@ class Translator:
 
     def perception(self, observation: ArrayLike) -> Array:
         """Of one observation, or of each of a batch."""
-        values = np.asarray(observation, dtype=float)
+        try:
+            values = np.asarray(observation, dtype=float)
+        except (TypeError, ValueError):
+            raise InputError(
+                "an observation is an array of numbers; `reset` and `step` give it as their first value"
+            ) from None
         batch = values.shape[: max(values.ndim - len(self._shape), 0)]
         if values.shape[len(batch) :] != self._shape and values.size != len(self._low):
             raise InputError(f"expected an observation of shape {self._shape}, not {values.shape}")

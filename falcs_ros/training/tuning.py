@@ -4,6 +4,7 @@ Proposals depend only on a seed and on earlier scores. So a search resumes by st
 finding the runs that it has made already.
 """
 
+import re
 from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
 from contextlib import suppress
@@ -42,6 +43,8 @@ def _distribution(
     def values(texts: list[str]) -> list[Any]:
         return [recipe.checked(base | {name: each})[name] for each in texts]
 
+    if re.fullmatch(r"[\d.]+-[\d.]+", text):
+        raise InputError(f"write a range as {name}={text.replace('-', '..')}")
     if text and ".." not in text:
         return CategoricalDistribution(values(text.split(",")))
     if not text and (declared.choices or kind is bool):

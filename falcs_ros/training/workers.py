@@ -19,7 +19,9 @@ _CONNECT_SECONDS = 10
 
 def require_extra(module: str) -> None:
     if find_spec(module) is None:
-        raise InputError(f"{module} is not installed: install this package's extra 'tune'")
+        raise InputError(
+            f"{module} is not installed: in this package's folder, run pip install -e '.[tune]'"
+        )
 
 
 def _serve(lifeline: Connection, scratch: str) -> None:
