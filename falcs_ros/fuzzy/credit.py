@@ -25,6 +25,8 @@ _DREADING_WARINESS = 0.35
 _GOOD_ENDING, _SURPRISE = 3.0, 9.0
 # The most that bad endings cost an average step: more would teach only to stand still.
 _TOLL = 0.15
+# Where steps pay alike, actions differ by less than the fit's error, so their gaps are widened.
+_WIDENING = 0.7
 
 
 def is_sparse(batch: Batch) -> bool:
@@ -107,6 +109,9 @@ class Credit:
         payoff = prior + ridge.fit(targets - expected)
         for _ in range(self._sweeps - 1):
             targets = self.targets(payoff, next_degrees)
+            if self.sparse:
+                best = (payoff.T @ ridge.degrees).max(axis=0)
+                targets -= _WIDENING * (best - ridge.predict(payoff))
             if self._surprise < np.inf:
                 now = ridge.predict(payoff)
                 targets = targets.clip(now - self._surprise, now + self._surprise)
