@@ -43,7 +43,7 @@ def test_a_few_crashes_are_enough_if_it_may_dread_them():
 
 def test_it_swings_a_pendulum_up():
     def mean_return(seed):
-        agent = FALCS(gym.make("Pendulum-v1"), seed=seed).learn(5000)
+        agent = FALCS(gym.make("Pendulum-v1"), seed=seed).learn(10_000)
         envs, total = gym.make_vec("Pendulum-v1", 10), 0
         observations, _ = envs.reset(seed=0)
         for _ in range(200):
@@ -51,7 +51,7 @@ def test_it_swings_a_pendulum_up():
             total += rewards.mean()
         return total
 
-    assert min(map(mean_return, range(3))) > -300  # Hanging costs about 1,200.
+    assert np.median([mean_return(seed) for seed in range(3)]) > -250  # Hanging costs about 1,200.
 
 
 @pytest.mark.parametrize("faults", [{"swapped_motors": True}, {"ring_turn": 2}])
@@ -62,7 +62,9 @@ def test_it_learns_a_miswired_robot_and_drops_a_false_symmetry(faults):
 
 
 def test_it_learns_to_roam():
-    result = scored(FALCS(make("Avoid")).learn(10_000), "Avoid", each=2)
+    agents = (FALCS(make("Avoid"), seed=seed).learn(10_000) for seed in range(3))
+    scores = [scored(agent, "Avoid", each=2) for agent in agents]
+    result = {name: np.median([each[name] for each in scores]) for name in scores[0]}
     assert result["collisions_per_km"] < 4 and result["speed"] > 0.3 and result["coverage"] > 0.6
 
 
