@@ -120,7 +120,8 @@ class Ridge:
 
     def losses(self, coefficients: Array) -> Array:
         """Indexed [condition, target]: about how much the squared error would grow without it."""
-        inverse, _ = linalg.lapack.strtri(self._factor.astype(np.float32), lower=True)
+        # In single precision, OpenBLAS crashes here on its kernels for the oldest x86 processors.
+        inverse, _ = linalg.lapack.dtrtri(self._factor, lower=True)
         variances = np.einsum("ij,ij->j", inverse, inverse).reshape(*coefficients.shape[:2], 1)
         return np.asarray((coefficients**2 / variances).sum(axis=0))
 
