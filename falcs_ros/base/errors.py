@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
+from importlib.util import find_spec
 
 
 class InputError(ValueError):
@@ -24,3 +25,10 @@ def unknown(kind: str, word: object, valid: Iterable[str]) -> InputError:
     nearest = get_close_matches(shown.lower(), choices, n=1)
     hint = f"did you mean '{nearest[0]}'?" if nearest else f"choose from {', '.join(choices)}"
     return InputError(f"unknown {kind} '{shown}'; {hint}")
+
+
+def require_extra(extra: str, module: str) -> None:
+    if find_spec(module) is None:
+        raise InputError(
+            f"{module} is not installed: in this package's folder, run pip install -e '.[{extra}]'"
+        )

@@ -5,13 +5,12 @@ import csv
 import math
 import time
 from contextlib import ExitStack
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import click
 
-from falcs_ros.base.errors import InputError, blamed_on
+from falcs_ros.base.errors import InputError, blamed_on, require_extra
 from falcs_ros.cli.common import (
     PATH,
     claim_file,
@@ -54,10 +53,7 @@ def command(
 
     With neither --model nor --learn, it shows what the robot would perceive.
     """
-    if find_spec("rosbags") is None:
-        raise InputError(
-            "rosbags is not installed: in this package's folder, run pip install -e '.[bags]'"
-        )
+    require_extra("bags", "rosbags")
     from falcs_ros.base.files import replacing
     from falcs_ros.fuzzy.model_file import load_model, save_model
     from falcs_ros.robot.perception import robot_schema

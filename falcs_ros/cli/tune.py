@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from falcs_ros.base.errors import require_extra
 from falcs_ros.cli.common import emit, seed_option
 from falcs_ros.cli.sweep import carry_out, many_run_options, named, recipe_of
 
@@ -24,9 +25,7 @@ def command(
     search: tuple[str, ...], metric: str | None, trials: int, batch: int, seed: int, **chosen: Any
 ) -> None:
     """Search for better settings, and write them to a file."""
-    from falcs_ros.training.workers import require_extra
-
-    require_extra("optuna")
+    require_extra("tune", "optuna")
     from falcs_ros.training.tuning import Tuning
 
     tuning = Tuning(*recipe_of(chosen), named(search), metric, trials, batch, seed)

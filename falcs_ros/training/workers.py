@@ -7,21 +7,13 @@ import tempfile
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
 from contextlib import contextmanager, suppress
-from importlib.util import find_spec
 from multiprocessing import get_context
 from multiprocessing.connection import Connection
 from threading import Thread
 
-from falcs_ros.base.errors import InputError
+from falcs_ros.base.errors import InputError, require_extra
 
 _CONNECT_SECONDS = 10
-
-
-def require_extra(module: str) -> None:
-    if find_spec(module) is None:
-        raise InputError(
-            f"{module} is not installed: in this package's folder, run pip install -e '.[tune]'"
-        )
 
 
 def _serve(lifeline: Connection, scratch: str) -> None:
@@ -57,7 +49,7 @@ def local_workers(count: int | None) -> Iterator[Executor]:
 @contextmanager
 def cluster_workers(address: str) -> Iterator[Executor]:
     """Dask gives a lost worker's runs to another."""
-    require_extra("distributed")
+    require_extra("tune", "distributed")
     from distributed import Client, KilledWorker
 
     # It would log a traceback for a lost connection, which we report in a line.
